@@ -4,7 +4,7 @@ Importing this package loads neither NumPy nor TensorLy nor Matplotlib; each wai
 """
 
 from importlib import import_module as _import_module
-from types import ModuleType as _ModuleType
+from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from . import accept, problems, select
 from ._native import VERSION as _VERSION
@@ -26,6 +26,14 @@ from .strategies.pairs import SelectAccept
 from .strategies.simple import SRIE, SRNA
 from .strategies.tebha import TeBHA
 from .trail import Trail
+
+if _TYPE_CHECKING:
+    from . import analysis as analysis
+    from . import experiments as experiments
+    from . import gym as gym
+    from . import hyflex as hyflex
+    from . import theory as theory
+    from .analysis.plot import plot
 
 __version__ = _VERSION
 
@@ -64,14 +72,25 @@ __all__ = [
     "Usage",
     "accept",
     "load",
+    "plot",
     "problems",
     "select",
     "solve",
 ]
 
 
-def __getattr__(name: str) -> _ModuleType:
-    """The subpackages that load heavy libraries are imported when first named."""
-    if name in ("analysis", "experiments", "gym", "hyflex", "theory"):
+_LAZY = ("analysis", "experiments", "hyflex", "theory")
+
+
+def __getattr__(name: str) -> object:
+    """What loads heavy libraries is imported when first named."""
+    if name == "plot":
+        return _import_module(f"{__name__}.analysis.plot").plot
+    if name in (*_LAZY, "gym"):
         return _import_module(f"{__name__}.{name}")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    """For completion. `help` fetches all of these, so `gym`, which needs an extra, is not one."""
+    return sorted({*globals(), *__all__, *_LAZY})

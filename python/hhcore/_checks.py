@@ -1,6 +1,7 @@
 """Checks of the values that users give to settings."""
 
 import math
+import random
 from collections.abc import Collection
 from numbers import Real
 from typing import Any
@@ -26,6 +27,11 @@ def whole(name: str, value: Any, low: int = 0, high: int = 2**64 - 1) -> int:
     if rounded != value or not low <= rounded <= high:
         raise InputError(f"{name} must be a whole number from {low} to {high}, not {value}")
     return int(rounded)
+
+
+def seed(value: Any) -> int:
+    """Return `value`, or for None a new seed that is short enough to type."""
+    return random.SystemRandom().getrandbits(32) if value is None else whole("seed", value)
 
 
 def choice(name: str, value: object, options: Collection[object]) -> None:

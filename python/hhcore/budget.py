@@ -22,6 +22,7 @@ class Budget:
 
     @property
     def amounts(self) -> tuple[float | None, int | None, float | None]:
+        """`seconds`, `calls` and `work`."""
         return self.seconds, self.calls, self.work
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import _checks
+from . import _checks, _extras
 from .accept import ImprovingOrEqual
 from .budget import Budget
 from .heuristics import DEFAULT_SET
@@ -19,7 +19,7 @@ from .stage import AcceptanceRule, Proposal, Stage
 try:
     import gymnasium
 except ModuleNotFoundError as error:
-    error.add_note("hhcore.gym needs the 'gym' extra; in hhcore's folder: pip install '.[gym]'")
+    error.add_note(_extras.advice("hhcore.gym", "gym"))
     raise
 
 __all__ = ["SearchEnv", "Step"]

@@ -82,6 +82,7 @@ class ProblemDomain:
         return self._store(slots[-1])
 
     def copy_solution(self, source: int, destination: int) -> None:
+        """Put the solution of one slot into another too."""
         self._slots[self._checked(destination)] = self._held(source)
 
     def compare_solutions(self, first: int, second: int) -> bool:
@@ -94,39 +95,51 @@ class ProblemDomain:
         return not self._search.changed
 
     def get_function_value(self, slot: int) -> float:
+        """The value of a slot's solution, which is minimised."""
         return self._held(slot)[1]
 
     def get_best_solution_value(self) -> float:
+        """The lowest value of the whole search so far."""
         return self._search.best
 
     def get_number_of_heuristics(self) -> int:
+        """Heuristics are numbered from 0 up to this."""
         return len(self._search.heuristics)
 
     def get_heuristics_of_type(self, kind: str) -> list[int]:
+        """`kind` is one of this module's four constants. Without any the list is empty."""
         return self._search.indices(kind)
 
     def get_heuristics_that_use_intensity_of_mutation(self) -> list[int]:
+        """The indices of those that the intensity affects."""
         return [index for index, h in enumerate(self._search.heuristics) if h.uses_intensity]
 
     def get_heuristics_that_use_depth_of_search(self) -> list[int]:
+        """The indices of those that the depth affects."""
         return [index for index, h in enumerate(self._search.heuristics) if h.uses_depth]
 
     def get_heuristic_call_record(self) -> list[int]:
+        """The calls of each heuristic so far, by index."""
         return [usage.calls for usage in self._search.usage]
 
     def get_intensity_of_mutation(self) -> float:
+        """It is 0.2 at first."""
         return self._intensity
 
     def set_intensity_of_mutation(self, intensity: float) -> None:
+        """A value outside 0 to 1 becomes the nearer of them."""
         self._intensity = min(max(intensity, 0.0), 1.0)
 
     def get_depth_of_search(self) -> float:
+        """It is 0.2 at first."""
         return self._depth
 
     def set_depth_of_search(self, depth: float) -> None:
+        """A value outside 0 to 1 becomes the nearer of them."""
         self._depth = min(max(depth, 0.0), 1.0)
 
     def has_time_expired(self) -> bool:
+        """Whether any limit of the search is reached."""
         return not self._search.running
 
     def get_time_limit(self) -> int:

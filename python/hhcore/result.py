@@ -1,9 +1,22 @@
 """What a search returns."""
 
+import reprlib
 from dataclasses import dataclass, field
+from textwrap import shorten
 from typing import Any, NamedTuple
 
+from ._display import Sheet, printable, shown
 from .heuristics import Usage
+
+_STOPS = {
+    "seconds": "time limit",
+    "calls": "call limit",
+    "work": "work limit",
+    "target": "target reached",
+    "interrupt": "interrupted",
+    "error": "ended by an error",
+    "strategy": "the strategy finished",
+}
 
 
 class Improvement(NamedTuple):
@@ -33,6 +46,7 @@ class Phase(NamedTuple):
     seconds: float
 
 
+@printable
 @dataclass(frozen=True)
 class Result:
     """The best solution of a search, with its objective recomputed from nothing."""
@@ -61,6 +75,11 @@ class Result:
     #: The parallel searches. Calls, work and usage are their sums; the rest is the best one's.
     jobs: int = field(default=1, repr=False)
 
+    @property
+    def usage(self) -> tuple[Usage, ...]:
+        """`heuristics`, under the name that it has in JSON and on a `Search`."""
+        return self.heuristics
+
     def to_dict(self) -> dict[str, Any]:
         """The object that `hhcore solve --json` prints."""
         plain = dict(vars(self))
@@ -70,3 +89,27 @@ class Result:
         for key in ("usage", "trace", "phases"):
             plain[key] = [row._asdict() for row in plain[key]]
         return plain
+
+    def _lines(self) -> dict[str, str]:
+        first, last = self.trace[0], self.trace[-1]
+        effort = f"{self.calls:,} calls in {self.seconds:.2f} s, work {self.work:.2f}"
+        if self.jobs > 1:
+            effort += f", {self.jobs} jobs"
+        return {
+            "instance": f"{self.instance} ({self.domain})",
+            "objective": f"{shown(self.objective)} ({self.objective_name})",
+            "feasible": shown(self.feasible),
+            "strategy": f"{self.strategy}, {self.heuristic_set} heuristics, seed {self.seed}",
+            "search": f"{effort} ({_STOPS.get(self.stopped_by, self.stopped_by)})",
+            "progress": f"began at {shown(first.objective)}, best at {last.seconds:.2f} s",
+        }
+
+    def _sheet(self) -> Sheet:
+        solution = shorten(reprlib.repr(self.solution), 80, placeholder=" ...")
+        fields = [*self._lines().items(), ("solution", solution)]
+        rows = [
+            [name, kind, f"{calls:,}", f"{work:.3g}", f"{accepted:,}", f"{new_bests:,}"]
+            for name, kind, calls, work, accepted, new_bests in self.usage
+            if calls
+        ]
+        return Sheet(fields, ["heuristic", "kind", "calls", "work", "accepted", "new bests"], rows)

@@ -1,7 +1,6 @@
 """Running a strategy on a problem."""
 
 import os
-import random
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -85,7 +84,7 @@ def solve(
     limits = budget.checked(seconds, calls, work, target)
     if limits.amounts == (None, None, None):
         limits = replace(limits, seconds=budget.DEFAULT_SECONDS)
-    seed = random.SystemRandom().getrandbits(32) if seed is None else _checks.whole("seed", seed)
+    seed = _checks.seed(seed)
     strategy = strategies.resolve(strategy)
     if not isinstance(problem, Instance):
         problem = load(problem)

@@ -34,10 +34,12 @@ class Trail:
 
     @property
     def frames_closed(self) -> int:
+        """The frames that were filled, kept or not."""
         return self._native.frames_closed
 
     @property
     def frames_kept(self) -> int:
+        """The frames that are in the tensor."""
         return self._native.frames_kept
 
     def gram(self) -> NDArray[np.float64]:

@@ -104,12 +104,12 @@ def test_royal_road_needs_equal_or_worse_moves():
     ("strategy", "method"), [("mahh", "plain"), ("mahh", "skip"), ("ea", None), ("grg", None)]
 )
 def test_an_interruption_ends_every_thread(strategy, method, monkeypatch):
-    def interrupt(futures):
-        while not futures[0].running():
+    def interrupt(futures, *_):
+        while not any(future.running() for future in futures):
             pass
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("hhcore.theory.sampling.as_completed", interrupt)
+    monkeypatch.setattr("hhcore.theory.sampling.wait", interrupt)
     threads = threading.active_count()
     with pytest.raises(KeyboardInterrupt):
         sample_runtimes("jump:m=30", strategy, budget=10**18, method=method, seed=1)

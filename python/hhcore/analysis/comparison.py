@@ -7,25 +7,26 @@ from math import inf
 from statistics import median
 
 from .. import _checks
+from .._display import Sheet, printable
 from ..errors import InputError, blaming
 from ..experiments import Store
 from ..experiments.store.database import Database
+from ..experiments.store.reader import Source, paths_of
 from ..experiments.store.rows import InstanceRow, StrategyRow
 from . import outside, published, scoring, statistics
 from .statistics import Friedman, Verdict
 
-Source = Store | str | os.PathLike[str]
 
-
+@printable
 class Comparison:
     """The runs of at most one store, and of any number of CSV files from other programs.
 
     A CSV file has a row for each run, with the columns `instance`, `strategy` and `objective`, and
     optionally `run`, `feasible` and `maximises`. An infeasible run counts as worse than every
-    feasible one, and a failed run as missing.
+    feasible one, and a failed run as missing. The sources may be given one by one or as a list.
     """
 
-    def __init__(self, *sources: Source) -> None:
+    def __init__(self, *sources: Source | Iterable[Source]) -> None:
         # Costs are minimised, and infinite if the run is infeasible.
         self._costs: dict[tuple[str, str], dict[int, float]] = defaultdict(dict)
         self._planned: dict[tuple[str, str], int] = {}
@@ -38,7 +39,7 @@ class Comparison:
         self._instance_rows: dict[str, InstanceRow] = {}
         self._strategy_rows: dict[str, StrategyRow] = {}
 
-        paths = [source.path if isinstance(source, Store) else source for source in sources]
+        paths = [path for given in sources for path in paths_of(given)]
         stores = [path for path in paths if _is_store(path)]
         if len(stores) > 1:
             raise InputError("a comparison takes one store; join them with 'hhcore merge'")
@@ -54,9 +55,26 @@ class Comparison:
         instances, strategies = map(set, zip(*self._costs, strict=True))
         #: Those with a finished run, in the order of the experiment.
         self.instances = [name for name in self._maximises if name in instances]
+        #: Likewise, followed by those of the CSV files.
         self.strategies = [name for name in self._origins if name in strategies]
         #: The instances on which every strategy has a run. Ranks and points come from these.
         self.common = [i for i in self.instances if all((i, s) in self._costs for s in strategies)]
+
+    def __repr__(self) -> str:
+        return f"<Comparison strategies={len(self.strategies)} instances={len(self.instances)}>"
+
+    def _sheet(self) -> Sheet:
+        def cell(instance: str, name: str) -> str:
+            if (instance, name) not in self._costs:
+                return ""
+            feasible = self._median_cost(instance, name) != inf
+            return f"{self.median(instance, name):.8g}" if feasible else "infeasible"
+
+        runs = f"{sum(map(len, self._costs.values())):,} finished, {self._failed:,} failed"
+        points = {name: round(total, 2) for name, total in self.formula_one().items()}
+        rows = [[i, *(cell(i, name) for name in self.strategies)] for i in self.instances]
+        fields = [("runs", runs), ("Formula 1 points", points or None)]
+        return Sheet(fields, ["median on", *self.strategies], rows)
 
     def _add_store(self, store: Store) -> None:
         runs, self._store = store.runs(), store
@@ -128,6 +146,7 @@ class Comparison:
         return [self._signed(instance, runs[number]) for number in sorted(runs)]
 
     def median(self, instance: str, strategy: str) -> float:
+        """The median of `objectives`."""
         return self._signed(instance, self._median_cost(instance, strategy))
 
     def signed_rank(self, instance: str, first: str, second: str) -> Verdict | None:

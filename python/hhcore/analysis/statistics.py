@@ -9,12 +9,23 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike, NDArray
 
+from .._display import Sheet, printable
+
 ALPHA = 0.05
+
+_MEANINGS = {
+    "<": "significantly better",
+    "≤": "better, but not significantly",
+    "=": "level",
+    "≥": "worse, but not significantly",
+    ">": "significantly worse",
+}
 
 #: Up to this many unequal pairs, every pattern of signs is tried, which is exact under ties too.
 ENUMERATED_PAIRS = 13
 
 
+@printable
 class Verdict(NamedTuple):
     """How one strategy did against another on one instance."""
 
@@ -25,7 +36,12 @@ class Verdict(NamedTuple):
     #: Vargha and Delaney's A: the chance that a run beats one of the other's, a tie counting half.
     effect: float
 
+    def _sheet(self) -> Sheet:
+        figures = [("p", f"{self.p:.3g}"), ("effect size A", f"{self.effect:.3g}")]
+        return Sheet([("the first is", _MEANINGS[self.symbol]), *figures])
 
+
+@printable
 class Friedman(NamedTuple):
     """Whether strategies differ over many instances."""
 
@@ -39,8 +55,21 @@ class Friedman(NamedTuple):
     critical_difference: float | None
 
     def differ(self, first: str, second: str) -> bool:
+        """Whether Friedman's test and the test of this pair are both significant."""
         p = self.pairs.get((first, second), self.pairs.get((second, first), 1.0))
         return self.p < ALPHA and p < ALPHA
+
+    def _sheet(self) -> Sheet:
+        critical = self.critical_difference and f"{self.critical_difference:.3g}"
+        rows = [
+            [name, f"{rank:.4g}", [s for s in self.ranks if self._beats(name, s)]]
+            for name, rank in self.ranks.items()
+        ]
+        fields = [("p", f"{self.p:.3g}"), ("critical difference", critical)]
+        return Sheet(fields, ["strategy", "mean rank", "significantly better than"], rows)
+
+    def _beats(self, first: str, second: str) -> bool:
+        return (first, second) in self.pairs and self.differ(first, second)
 
 
 def signed_rank(first: Sequence[float], second: Sequence[float]) -> Verdict:

@@ -1,6 +1,7 @@
 """The `hhcore` command. Each subcommand is a module with `configure` and `run`."""
 
 import argparse
+import io
 import os
 import sys
 import warnings
@@ -11,6 +12,8 @@ from typing import NoReturn
 from .. import __version__
 from ..errors import InputError
 from . import status
+
+__all__ = ["main"]
 
 #: The module of each command, in the order of `--help`.
 COMMANDS = {
@@ -56,6 +59,10 @@ def _say(message: object, *_: object) -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command line, by default this process's own, and return its exit status."""
+    # A pipe on Windows takes only the letters of one code page, and names may have any.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     options = _parser().parse_args(arguments)
     try:
         with warnings.catch_warnings():

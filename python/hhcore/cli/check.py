@@ -3,8 +3,9 @@
 import json
 from argparse import ArgumentParser, Namespace
 
+from .. import _display
 from ..errors import blaming
-from . import instance, layout, status
+from . import instance, status, wording
 
 #: A person needs only the first few; `--json` has them all.
 VIOLATIONS_SHOWN = 20
@@ -29,10 +30,10 @@ def run(options: Namespace) -> int:
     }
     if options.json:
         fields |= {"domain": problem.domain, "objective_name": problem.objective_name}
-        print(json.dumps(fields | {"violations": evaluation.violations} | evaluation.breakdown))
+        print(json.dumps(fields | evaluation.to_dict()))
     else:
-        fields["objective"] = layout.objective(problem, evaluation.objective)
-        print(layout.document(fields | evaluation.breakdown))
+        fields["objective"] = wording.objective(problem, evaluation.objective)
+        print(_display.document(fields | evaluation.breakdown))
         if evaluation.violations:
             print("\nviolations", *evaluation.violations[:VIOLATIONS_SHOWN], sep="\n  ")
         if (rest := len(evaluation.violations) - VIOLATIONS_SHOWN) > 0:

@@ -3,7 +3,8 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-from . import instance, layout, status
+from .. import _display
+from . import instance, status, wording
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -18,5 +19,5 @@ def run(options: Namespace) -> int:
     if options.json:
         print(json.dumps(fields | {"objective_name": problem.objective_name} | rest))
     else:
-        print(layout.document(fields | {"objective": layout.convention(problem)} | rest))
+        print(_display.document(fields | {"objective": wording.convention(problem)} | rest))
     return status.DONE

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from .. import problems
 from ..problems.domains import DOMAINS
+from . import arguments
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -21,7 +22,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--objective", metavar="NAME", help="another of the objectives in 'hhcore list domains'"
     )
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    arguments.json(parser)
 
 
 def load(options: Namespace) -> problems.Instance:

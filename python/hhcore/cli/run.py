@@ -28,7 +28,7 @@ def run(options: Namespace) -> int:
     from .. import experiments
 
     try:
-        found, finished, failed = experiments.run(
+        summary = experiments.run(
             options.experiment,
             options.store,
             jobs=options.jobs,
@@ -38,7 +38,7 @@ def run(options: Namespace) -> int:
     except KeyboardInterrupt:
         print("hhcore: interrupted; the same command resumes", file=sys.stderr)
         raise
-    print(f"{options.store}: {finished:,} runs made, {found:,} already there, {failed:,} failed")
-    if failed:
+    print(f"{options.store}: {summary}")
+    if summary.failed:
         print("'hhcore export' lists the errors. The same command tries those runs again.")
-    return status.RUNS_FAILED if failed else status.DONE
+    return status.RUNS_FAILED if summary.failed else status.DONE

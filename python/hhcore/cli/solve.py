@@ -7,28 +7,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from .. import strategies
+from .. import _display, strategies
 from ..errors import Interrupted, blaming
 from ..heuristics import DEFAULT_SET, SETS
 from ..problems import Instance
 from ..problems.plain import any_json
 from ..result import Progress, Result
 from ..solving import solve
-from . import instance, layout, outputs, status
-
-STOPS = {
-    "seconds": "time limit",
-    "calls": "call limit",
-    "work": "work limit",
-    "target": "target reached",
-    "interrupt": "interrupted",
-    "strategy": "the strategy finished",
-}
-
-
-def number(text: str) -> float:
-    """An integer stays exact, and `1e6` is allowed."""
-    return int(text) if text.isdecimal() else float(text)
+from . import arguments, instance, outputs, status, wording
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -37,20 +23,25 @@ def configure(parser: ArgumentParser) -> None:
     add(
         "--strategy",
         default=strategies.DEFAULT,
-        metavar="NAME[:key=value,...]",
+        metavar=arguments.STRATEGY,
         help="one of 'hhcore list strategies', or FILE.py:NAME (default: %(default)s)",
     )
     add("--heuristics", choices=SETS, default=DEFAULT_SET, help="the set (default: %(default)s)")
-    add("--seed", type=int, metavar="N", help="default: a random one, which is reported")
+    arguments.seed(parser)
     add("--jobs", type=int, default=1, metavar="N", help="parallel searches that share their best")
     add("--initial", type=Path, metavar="SOLUTION", help="a solution file to start from")
     add("--output", type=Path, metavar="FILE", help="write the solution; as JSON if FILE is .json")
     add("--plot", type=Path, metavar="FILE", help="draw the run and the solution: .png, .svg, .pdf")
     add = parser.add_argument_group("limits", "The first one reached ends the search.").add_argument
-    add("--seconds", type=number, metavar="S", help="default: 10, without --calls or --work")
-    add("--calls", type=number, metavar="N", help="heuristic calls")
-    add("--work", type=number, metavar="W", help="about seconds, but exactly repeatable")
-    add("--target", type=number, metavar="VALUE", help="an objective that is good enough")
+    add(
+        "--seconds",
+        type=arguments.number,
+        metavar="S",
+        help="default: 10, without --calls or --work",
+    )
+    add("--calls", type=arguments.number, metavar="N", help="heuristic calls")
+    add("--work", type=arguments.number, metavar="W", help="about seconds, but exactly repeatable")
+    add("--target", type=arguments.number, metavar="VALUE", help="an objective that is good enough")
 
 
 def run(options: Namespace) -> int:
@@ -63,7 +54,7 @@ def run(options: Namespace) -> int:
         with blaming(options.initial):
             problem._source.to_saved(initial, "--initial")
     # The summary's library loads now, so that Ctrl-C is answered at once.
-    layout.table([])
+    _display.table([])
     try:
         with _progress_bar() as progress:
             result = solve(
@@ -103,7 +94,7 @@ def _progress_bar() -> Iterator[Callable[[Progress], None]]:
     with tqdm(total=1, bar_format=form, leave=False, disable=None, miniters=0) as bar:
 
         def show(progress: Progress) -> None:
-            text = f"best {layout.shown(progress.objective)}, {progress.calls:,} calls"
+            text = f"best {_display.shown(progress.objective)}, {progress.calls:,} calls"
             bar.set_description_str(text, refresh=False)
             bar.update(progress.used - bar.n)
 
@@ -111,16 +102,8 @@ def _progress_bar() -> Iterator[Callable[[Progress], None]]:
 
 
 def _summary(problem: Instance, strategy: strategies.Named, result: Result) -> str:
-    first, last = result.trace[0], result.trace[-1]
-    effort = f"{result.calls:,} calls in {result.seconds:.2f} s, work {result.work:.2f}"
-    if result.jobs > 1:
-        effort += f", {result.jobs} jobs"
-    lines = [
-        ("instance", layout.instance(problem)),
-        ("objective", layout.objective(problem, result.objective)),
-        ("feasible", layout.shown(result.feasible)),
-        ("strategy", f"{result.strategy}, {result.heuristic_set} heuristics, seed {result.seed}"),
-        ("search", f"{effort} ({STOPS[result.stopped_by]})"),
-        ("progress", f"began at {layout.shown(first.objective)}, best at {last.seconds:.2f} s"),
-    ]
-    return layout.table(lines + strategy.explain(result.details))
+    lines = result._lines() | {
+        "instance": wording.instance(problem),
+        "objective": wording.objective(problem, result.objective),
+    }
+    return _display.table([*lines.items(), *strategy.explain(result.details)])

@@ -6,6 +6,7 @@ from collections.abc import Generator
 from itertools import islice
 from typing import Any
 
+from .. import _extras
 from ..errors import InputError
 from . import worker
 from .plan import Task
@@ -22,9 +23,7 @@ def outcomes(tasks: list[Task], address: str) -> Generator[list[Outcome]]:
     try:
         import distributed
     except ImportError:
-        raise InputError(
-            "a scheduler needs Dask: install hhcore with its extra, as in pip install '.[cluster]'"
-        ) from None
+        raise InputError(_extras.advice("a Dask scheduler", "cluster")) from None
     dask: Any = distributed
     try:
         client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)

@@ -40,8 +40,11 @@ def outcomes(tasks: list[Task], jobs: int | None) -> Generator[list[Outcome]]:
             pools.append(_pool())
             start(slot, task)
         while busy:
+            # Windows hears no Ctrl-C during a wait, so each is short.
+            if not (done := wait(busy, 0.2, FIRST_COMPLETED).done):
+                continue
             ended = []
-            for future in wait(busy, return_when=FIRST_COMPLETED).done:
+            for future in done:
                 slot, order = busy.pop(future)
                 try:
                     ended.append(future.result())

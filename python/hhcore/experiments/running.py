@@ -24,6 +24,9 @@ class Summary(NamedTuple):
     finished: int
     failed: int
 
+    def __str__(self) -> str:
+        return f"{self.finished:,} runs made, {self.found:,} already there, {self.failed:,} failed"
+
 
 def run(
     experiment: Experiment | str | os.PathLike[str],

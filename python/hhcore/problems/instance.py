@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, SupportsIndex
 
 from .. import _native
+from .._display import Sheet, printable
 from .._native import Saved, Source
 from ..errors import InputError, blaming
 from ..heuristics import Heuristic
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 
+@printable
 @dataclass(frozen=True)
 class Evaluation:
     """The quality of a solution, computed from nothing."""
@@ -38,7 +40,19 @@ class Evaluation:
 
     @property
     def feasible(self) -> bool:
+        """Whether it breaks no hard constraint."""
         return not self.violations
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `hhcore check --json` prints of the solution."""
+        verdict = {"objective": self.objective, "feasible": self.feasible}
+        return verdict | {"violations": self.violations} | self.breakdown
+
+    def _sheet(self) -> Sheet:
+        figures = {"objective": self.objective, "feasible": self.feasible} | self.breakdown
+        # A table of figures, such as one for each route, would hide the verdict.
+        fields = [(k.replace("_", " "), v) for k, v in figures.items() if not isinstance(v, list)]
+        return Sheet(fields, ["violations"], [[violation] for violation in self.violations])
 
 
 class Instance(HasMoves):
@@ -107,6 +121,7 @@ class Instance(HasMoves):
 
     @property
     def domain(self) -> str:
+        """The name of its domain, or `"python"` for a problem of your own."""
         return self._native.domain
 
     @property
@@ -121,6 +136,7 @@ class Instance(HasMoves):
 
     @property
     def maximises(self) -> bool:
+        """Whether a higher objective is better."""
         return self._native.maximises
 
     def _built_in(self, heuristic_set: str) -> tuple[Heuristic, ...]:

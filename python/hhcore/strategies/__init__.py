@@ -34,8 +34,10 @@ _TABLE: list[type[Named]] = [
     OneCommaLambdaEA,
     GRG,
 ]
+#: The class of each name.
 STRATEGIES = {kind.name: kind for kind in _TABLE}
 
+#: The name of the strategy that `solve` uses unless it is given another.
 DEFAULT = "auto"
 
 
@@ -55,6 +57,7 @@ def named(text: str) -> Named:
 
 
 def resolve(strategy: str | Callable[[Search], object]) -> Callable[[Search], object]:
+    """The strategy of that name, or `strategy` itself if it is one already."""
     if isinstance(strategy, str):
         return named(strategy)
     if isinstance(strategy, type):
@@ -65,6 +68,7 @@ def resolve(strategy: str | Callable[[Search], object]) -> Callable[[Search], ob
 
 
 def name_of(strategy: Callable[[Search], object]) -> str:
+    """What results call `strategy`."""
     if isinstance(strategy, Named):
         return str(strategy)
     return getattr(strategy, "__name__", type(strategy).__name__)

@@ -1,6 +1,7 @@
 """hhcore's own strategy, and the default."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from .. import _native
 from ..search import Search
@@ -15,3 +16,7 @@ class Auto(Named):
 
     def __call__(self, search: Search) -> None:
         search.details.update(_native.auto(search, search.indices()))
+
+    @staticmethod
+    def explain(details: dict[str, Any]) -> list[tuple[str, str]]:
+        return [(f"{name} search", f"{count:,} chains of moves") for name, count in details.items()]

@@ -37,7 +37,7 @@ class SelectAccept(Strategy):
 
     @classmethod
     def from_names(cls, names: str, settings: str) -> Self:
-        """No two rules have a setting of the same name, so one list serves both."""
+        """Take `SELECT+ACCEPT`, and one `key=value,...` for both: no two rules share a key."""
         first, _, second = (name.strip() for name in names.partition("+"))
         with blaming(names):
             _checks.choice("the selection rule", first, SELECTIONS)

@@ -24,6 +24,7 @@ class Named(ABC):
 
     @classmethod
     def defaults(cls) -> dict[str, Any]:
+        """Its settings, each with its default."""
         return _settings.defaults(cls)
 
     @classmethod

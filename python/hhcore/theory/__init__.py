@@ -18,9 +18,11 @@ from .exact import best_parameter, expected_runtime, runtime_variance
 from .reproduction import Finding, reproduce
 from .sampling import Sample, sample_runtimes
 from .studies import Scaling, scaling
+from .theorems import Bound
 
 __all__ = [
     "BigNumber",
+    "Bound",
     "Finding",
     "NegativeDrift",
     "Sample",

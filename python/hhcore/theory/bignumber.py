@@ -30,6 +30,7 @@ class BigNumber:
 
     @classmethod
     def of(cls, number: float) -> Self:
+        """Convert an ordinary number."""
         return cls(_log10(number))
 
     def _decimal(self) -> Decimal:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _checks
+from .._display import Sheet, printable
 from ..errors import InputError
 from ..problems.bits import BitFunction
 from . import process
@@ -86,6 +87,7 @@ def variable_drift_bound(
     return _at_start(function, start, np.cumsum(1 / h))
 
 
+@printable
 @dataclass(frozen=True)
 class NegativeDrift:
     """Theorem 3 on an interval of distances."""
@@ -100,7 +102,11 @@ class NegativeDrift:
 
     @property
     def holds(self) -> bool:
+        """Whether all three conditions do."""
         return all(self.conditions)
+
+    def _sheet(self) -> Sheet:
+        return Sheet(list((vars(self) | {"conditions": list(self.conditions)}).items()))
 
 
 def negative_drift(

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from .._display import Sheet, printable
 from ..problems.bits import BitFunction, OneMax
 from . import theorems
 from .bignumber import BigNumber
@@ -24,6 +25,7 @@ SIZES = (100, 1_000, 10_000)
 LARGE_SIZES = (10_000, 100_000, 1_000_000)
 
 
+@printable
 class Finding(NamedTuple):
     """A claim, one line of evidence for each case that was computed, and whether all agree."""
 
@@ -31,6 +33,10 @@ class Finding(NamedTuple):
     claim: str
     evidence: tuple[str, ...]
     agrees: bool
+
+    def _sheet(self) -> Sheet:
+        fields = [(self.name, self.claim), ("agrees", self.agrees)]
+        return Sheet(fields, ["evidence"], [[line] for line in self.evidence])
 
 
 class _Case(NamedTuple):

@@ -1,16 +1,18 @@
 """Many simulated runtimes, on all cores."""
 
 import math
-import os
 import random
 import statistics
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from threading import Event
 from typing import Any, TypeAlias
 
+import loky
+
 from .. import _checks, strategies
+from .._display import Sheet, printable
 from ..problems.bits import BitFunction
 from ..search import Search
 from ..solving import solve
@@ -28,6 +30,7 @@ BATCHES = 50
 _Batch: TypeAlias = Callable[[Sequence[int], Callable[..., None]], list[int | None]]
 
 
+@printable
 @dataclass(frozen=True)
 class Sample:
     """Simulated runtimes. A run that the budget cut off is *censored*, and its runtime is None."""
@@ -42,6 +45,7 @@ class Sample:
 
     @property
     def censored(self) -> int:
+        """How many runs the budget cut off."""
         return self.runtimes.count(None)
 
     def _capped(self, cap: float) -> list[float]:
@@ -71,8 +75,24 @@ class Sample:
         return median if median < math.inf else None
 
     def to_dict(self) -> dict[str, Any]:
+        """What `hhcore theory sample --json` prints of the sample."""
         summary = ("censored", "mean", "mean_at_least", "standard_error", "median")
         return {"runs": len(self.runtimes)} | {k: getattr(self, k) for k in summary} | vars(self)
+
+    def _estimate(self) -> str:
+        if self.censored:
+            return f"over {self.mean_at_least:.7g} ({self.censored:,} censored)"
+        error = self.standard_error
+        return f"{self.mean:.7g}" + ("" if error is None else f" +- {float(f'{error:.3g}'):.7g}")
+
+    def _sheet(self) -> Sheet:
+        lines = {
+            "runs": f"{len(self.runtimes):,} by method {self.method}, seed {self.seed}",
+            "censored": f"{self.censored:,} at the budget of {self.budget:,} iterations",
+            "mean": self._estimate() + " (standard error)" * (self.standard_error is not None),
+            "median": "unknown" if self.median is None else f"{self.median:.7g}",
+        }
+        return Sheet(list(lines.items()))
 
 
 def sample_runtimes(
@@ -105,8 +125,8 @@ def sample_runtimes(
         method = "skip" if process.is_chain(function, algorithm) else "plain"
     _checks.choice("method", method, BUDGETS)
     limit = BUDGETS[method] if budget is None else _checks.whole("budget", budget)
-    seed = random.SystemRandom().getrandbits(32) if seed is None else _checks.whole("seed", seed)
-    jobs = _cores() if jobs is None else _checks.whole("jobs", jobs, 1, 4096)
+    seed = _checks.seed(seed)
+    jobs = loky.cpu_count() if jobs is None else _checks.whole("jobs", jobs, 1, 4096)
 
     generator = random.Random(seed)
     seeds = tuple(generator.getrandbits(53) for _ in range(runs))
@@ -119,10 +139,6 @@ def sample_runtimes(
             return simulator.runtimes(seeds, start, limit, check)
 
     return Sample(method, limit, seed, _spread(batch, seeds, jobs, progress), seeds)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _searches(
@@ -164,10 +180,14 @@ def _spread(
         try:
             starts = range(0, len(seeds), size)
             futures = [pool.submit(batch, seeds[at : at + size], check) for at in starts]
-            for future in as_completed(futures):
-                ended = len(future.result())
-                if progress:
-                    progress(ended)
+            pending = set(futures)
+            while pending:
+                # Windows hears no Ctrl-C during a wait, so each is short.
+                done, pending = wait(pending, 0.1, FIRST_EXCEPTION)
+                for future in done:
+                    ended = len(future.result())
+                    if progress:
+                        progress(ended)
         finally:
             over.set()
             pool.shutdown(cancel_futures=True)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from .. import _checks, _formula, strategies
+from .._display import Sheet, printable
 from ..errors import InputError, blaming
 from ..problems.bits import BitFunction
 from ..problems.domains import DOMAINS
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 BUDGET = 10**8
 
 
+@printable
 @dataclass(frozen=True)
 class Scaling:
     """One strategy on one family of functions. `exact` and `samples` have an entry a size."""
@@ -58,12 +60,27 @@ class Scaling:
         return growth([self, *others])
 
     def to_dict(self) -> dict[str, Any]:
+        """What `hhcore theory scaling --json` prints of each study."""
+
         def plain(items: Iterable[BigNumber | Sample] | None) -> list[dict[str, Any]] | None:
             return None if items is None else [item.to_dict() for item in items]
 
         bound = self.bound and self.bound._asdict() | {"values": plain(self.bound.values)}
         parts = {"exact": plain(self.exact), "samples": plain(self.samples), "bound": bound}
         return vars(self) | parts | {"exponent": self.exponent}
+
+    def _sheet(self, of_runs: str = "") -> Sheet:
+        columns: dict[str, Iterable[object]] = {"n": self.sizes}
+        if self.exact:
+            columns["exact mean"] = self.exact
+        if self.samples:
+            label = f"mean of {len(self.samples[0].runtimes):,} runs{of_runs}"
+            columns[label] = [sample._estimate() for sample in self.samples]
+        if self.bound:
+            columns[self.bound.label] = self.bound.values
+        exponent = "none" if self.exponent is None else f"{self.exponent:.2f}"
+        fields = {"family": self.family, "strategy": self.strategy, "fitted exponent": exponent}
+        return Sheet(list(fields.items()), list(columns), list(zip(*columns.values(), strict=True)))
 
 
 def member(family: str, n: int) -> BitFunction:

@@ -13,6 +13,8 @@ from .bounds import onemax_bound
 
 
 class Bound(NamedTuple):
+    """A theorem's bound on the expected runtime, at each size of a study."""
+
     label: str
     values: tuple[BigNumber, ...]
     #: Whether it is an order of growth, whose constant is taken as 1 here.

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ...errors import InputError, blaming
-from ...experiments import Store
+from ...experiments.store.reader import Source
 from .. import outside
-from ..comparison import Comparison, Source
+from ..comparison import Comparison
 
 
 def report(
@@ -25,8 +25,7 @@ def report(
     """
     from .page import Page
 
-    listed = [sources] if isinstance(sources, Store | str | os.PathLike) else sources
-    runs = Comparison(*listed)
+    runs = Comparison(sources)
     if reference is not None and reference not in runs.strategies:
         raise InputError(
             f"the reference must be one of {', '.join(runs.strategies)}, not {reference!r}"

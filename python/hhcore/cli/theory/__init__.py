@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from .. import arguments
 from . import exact, reproduce, sample, scaling
 
 STUDIES = {"exact": exact, "sample": sample, "scaling": scaling, "reproduce": reproduce}
@@ -14,7 +15,7 @@ def configure(parser: ArgumentParser) -> None:
         text = module.__doc__
         study = studies.add_parser(name, help=text, description=text, allow_abbrev=False)
         module.configure(study)
-        study.add_argument("--json", action="store_true", help="print one JSON object")
+        arguments.json(study)
         study.set_defaults(study=module.run)
 
 

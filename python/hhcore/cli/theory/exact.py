@@ -4,13 +4,14 @@ import json
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
+from ... import _display
 from ...strategies.mahh import MarkovMAHH
-from .. import layout, status
-from . import arguments
+from .. import status
+from . import common
 
 
 def configure(parser: ArgumentParser) -> None:
-    arguments.process(parser)
+    common.process(parser)
     add = parser.add_argument
     add("--best", action="store_true", help="use the p or alpha of the least expected runtime")
     add("--drift", action="store_true", help="also list the drift at each number of ones")
@@ -46,7 +47,7 @@ def run(options: Namespace) -> int:
         numbers["theorem_6_upper_bound"] = bound.values[0]
 
     fields: dict[str, Any] = {"instance": function.name, "strategy": str(strategy)}
-    fields["start"] = start if options.json else arguments.start(start)
+    fields["start"] = start if options.json else common.start(start)
     fields |= numbers
     if options.negative_drift:
         check = theory.negative_drift(*subject, *options.negative_drift)
@@ -56,5 +57,5 @@ def run(options: Namespace) -> int:
         rows = [{"ones": ones, "drift": value} for ones, value in enumerate(drift)]
         fields["drift"] = drift if options.json else rows
     as_json = options.json and json.dumps(fields, default=theory.BigNumber.to_dict)
-    print(as_json or layout.document(fields))
+    print(as_json or _display.document(fields))
     return status.DONE

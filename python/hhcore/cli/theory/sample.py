@@ -3,30 +3,20 @@
 import json
 import warnings
 from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
 
-from .. import layout, status
-from . import arguments
-
-if TYPE_CHECKING:
-    from ...theory import Sample
+from ... import _display
+from .. import status
+from . import common
 
 
 def configure(parser: ArgumentParser) -> None:
-    arguments.process(parser)
-    arguments.simulation(parser, 100, "1e11 with skip, 1e9 with plain")
+    common.process(parser)
+    common.simulation(parser, 100, "1e11 with skip, 1e9 with plain")
     parser.add_argument(
         "--method",
         choices=("plain", "skip"),
         help="make every iteration, or skip rejected moves (default: skip, where it can)",
     )
-
-
-def mean(sample: "Sample") -> str:
-    if sample.censored:
-        return f"over {sample.mean_at_least:.7g} ({sample.censored:,} censored)"
-    error = sample.standard_error
-    return f"{sample.mean:.7g}" + ("" if error is None else f" +- {float(f'{error:.3g}'):.7g}")
 
 
 def run(options: Namespace) -> int:
@@ -42,7 +32,7 @@ def run(options: Namespace) -> int:
             notice = f"the exact mean, {exact}, is beyond the budget; a lower --budget ends sooner"
             warnings.warn(notice, stacklevel=1)
     settings = {key: vars(options)[key] for key in ("start", "budget", "method", "seed", "jobs")}
-    with arguments.progress_bar(options.runs) as progress:
+    with common.progress_bar(options.runs) as progress:
         sample = theory.sample_runtimes(
             function, strategy, options.runs, progress=progress, **settings
         )
@@ -54,11 +44,8 @@ def run(options: Namespace) -> int:
         return status.DONE
     lines = [
         *fields.items(),
-        ("start", arguments.start(options.start)),
-        ("runs", f"{len(sample.runtimes):,} by method {sample.method}, seed {sample.seed}"),
-        ("censored", f"{sample.censored:,} at the budget of {sample.budget:,} iterations"),
-        ("mean", mean(sample) + " (standard error)" * (sample.standard_error is not None)),
-        ("median", "unknown" if sample.median is None else f"{sample.median:.7g}"),
+        ("start", common.start(options.start)),
+        *sample._sheet().fields,
     ]
-    print(layout.table(lines + [("exact mean", str(exact))] * (exact is not None)))
+    print(_display.table(lines + [("exact mean", str(exact))] * (exact is not None)))
     return status.DONE

@@ -1,16 +1,14 @@
 """Tabulate and plot how the runtime grows with n."""
 
 import json
-import random
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from ... import _checks, _display
 from ...errors import blaming
-from .. import layout, outputs, status
-from ..solve import number
-from . import arguments
-from .sample import mean
+from .. import arguments, outputs, status
+from . import common
 
 if TYPE_CHECKING:
     from ...theory import Scaling
@@ -24,14 +22,14 @@ def configure(parser: ArgumentParser) -> None:
     )
     add(
         "--sizes",
-        type=number,
+        type=arguments.number,
         nargs="+",
         default=[25, 50, 100, 200],
         metavar="N",
         help="default: 25 50 100 200",
     )
     add("--plot", type=Path, metavar="FILE", help="draw the study: .png, .svg, .pdf")
-    arguments.simulation(parser, 30, "1e8")
+    common.simulation(parser, 30, "1e8")
 
 
 def run(options: Namespace) -> int:
@@ -39,9 +37,9 @@ def run(options: Namespace) -> int:
 
     chosen = [strategies.named(name) for name in options.strategy or ["mahh"]]
     outputs.check(options.family, solution=None, plot=options.plot)
-    seed = random.SystemRandom().getrandbits(32) if options.seed is None else options.seed
+    seed = _checks.seed(options.seed)
     settings = {key: vars(options)[key] for key in ("sizes", "runs", "budget", "jobs")}
-    with arguments.progress_bar(options.runs * len(set(options.sizes)) * len(chosen)) as progress:
+    with common.progress_bar(options.runs * len(set(options.sizes)) * len(chosen)) as progress:
         studies = [
             theory.scaling(options.family, strategy, seed=seed, progress=progress, **settings)
             for strategy in chosen
@@ -59,14 +57,6 @@ def run(options: Namespace) -> int:
 
 
 def _summary(study: "Scaling", seed: int) -> str:
-    columns: dict[str, Any] = {"n": study.sizes}
-    if study.exact:
-        columns["exact mean"] = study.exact
-    if study.samples:
-        label = f"mean of {len(study.samples[0].runtimes):,} runs, seed {seed}"
-        columns[label] = map(mean, study.samples)
-    if study.bound:
-        columns[study.bound.label] = study.bound.values
-    exponent = "none" if study.exponent is None else f"{study.exponent:.2f}"
-    table = layout.table(zip(*columns.values(), strict=True), list(columns))
-    return f"{study.strategy} on {study.family}: fitted exponent {exponent}\n{table}"
+    fields, header, rows = study._sheet(f", seed {seed}")
+    title = f"{study.strategy} on {study.family}: fitted exponent {dict(fields)['fitted exponent']}"
+    return f"{title}\n{_display.table(rows, header)}"

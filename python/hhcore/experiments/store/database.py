@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
+from urllib.parse import quote
 
 from ...errors import InputError, blaming
 from .rows import InstanceRow, StrategyRow
@@ -31,7 +32,8 @@ class Database:
             if self.path.is_dir() or not (create or self.path.exists()):
                 self.path.read_bytes()
             # A reader too opens for writing if it may, to roll back what a killed writer left.
-            uri = f"{self.path.resolve().as_uri()}?mode={'rwc' if create else 'rw'}"
+            # `as_uri` would name the host of a Windows network drive, which SQLite refuses.
+            uri = f"file:{quote(bytes(self.path.resolve()), '')}?mode={'rwc' if create else 'rw'}"
             self._connection = sqlite3.connect(uri, uri=True, isolation_level=None, timeout=2)
         try:
             self._check_format(create)

@@ -7,19 +7,19 @@ from pathlib import Path
 from ...errors import InputError
 from . import reader
 from .database import Database, columns
+from .reader import Source
 from .rows import Outcome, RunRow
 from .writer import Writer
 
 
-def merge(sources: Iterable[str | os.PathLike[str]], store: str | os.PathLike[str]) -> int:
+def merge(sources: Source | Iterable[Source], store: str | os.PathLike[str]) -> int:
     """Copy into `store`, which is made if need be, the runs of `sources` that it lacks.
 
     Returns how many finished runs were new. Of two copies of a run, a finished one beats a failed
     one, and otherwise the first stays. If two stores give one name different meanings, it raises
     `InputError` and copies nothing.
     """
-    listed = [sources] if isinstance(sources, str | os.PathLike) else sources
-    paths = [reader.Store(source).path for source in listed]
+    paths = [reader.Store(path).path for path in reader.paths_of(sources)]
     with Writer(store) as writer, writer.transaction():
         finished = writer.finished()
         before = len(finished)

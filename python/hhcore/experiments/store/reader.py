@@ -5,8 +5,11 @@ from __future__ import annotations
 import json
 import os
 import struct
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ... import _extras
+from ..._display import Sheet, printable
 from ...errors import InputError
 from ...heuristics import Usage
 from ...result import Improvement, Phase, Result
@@ -50,18 +53,35 @@ SELECT instance, strategy, run, seed, objective, feasible, r.calls, r.work, r.se
     i.checksum, version, error
 FROM runs AS r JOIN instances AS i ON i.name = instance JOIN strategies AS s ON s.name = strategy
 """
+_COUNTS = """
+SELECT name, coalesce(made - failed, 0), coalesce(failed, 0), coalesce(planned, 0) FROM strategies
+LEFT JOIN (SELECT strategy, count(*) AS made, count(error) AS failed FROM runs GROUP BY 1) AS r
+    ON r.strategy = name
+LEFT JOIN (SELECT strategy, sum(runs) AS planned FROM plan GROUP BY 1) AS p ON p.strategy = name
+ORDER BY position
+"""
 _ONE = "WHERE instance = ? AND strategy = ? AND run = ?"
 
 
+@printable
 class Store:
     """The runs in a file that `run` or `merge` wrote. It holds the file open only within a call."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         with Database(path) as database:
+            #: Where the file is.
             self.path = database.path
 
     def __repr__(self) -> str:
         return f"Store({str(self.path)!r})"
+
+    def _sheet(self) -> Sheet:
+        with Database(self.path) as database:
+            fields = [("store", self.path), ("instances", f"{len(database.instances()):,}")]
+            rows = [
+                [name, *(f"{n:,}" for n in counts)] for name, *counts in database.query(_COUNTS)
+            ]
+        return Sheet(fields, ["strategy", "finished runs", "failed", "planned"], rows)
 
     def runs(self) -> list[Run]:
         """Every run, failed ones too, by instance, strategy and number in the order of the plan."""
@@ -82,7 +102,7 @@ class Store:
         try:
             import pandas
         except ImportError:
-            raise InputError("this needs pandas: pip install pandas") from None
+            raise InputError(_extras.advice("to_pandas", "pandas")) from None
         return pandas.DataFrame(self.runs(), columns=list(Run._fields))
 
     def export(self, path: str | os.PathLike[str]) -> int:
@@ -98,6 +118,15 @@ class Store:
             )
             export.write(path, self.path, Run._fields, rows, whole)
         return len(rows)
+
+
+Source = Store | str | os.PathLike[str]
+
+
+def paths_of(sources: Source | Iterable[Source]) -> list[str | os.PathLike[str]]:
+    """Wherever files of runs are asked for, one or several will do, and a `Store` for its path."""
+    listed = [sources] if isinstance(sources, Store | str | os.PathLike) else sources
+    return [source.path if isinstance(source, Store) else source for source in listed]
 
 
 def runs(database: Database) -> list[Run]:

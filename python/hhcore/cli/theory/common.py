@@ -4,23 +4,26 @@ from argparse import ArgumentParser
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from ..solve import number
-
-STRATEGY = "NAME[:key=value,...]"
+from .. import arguments
 
 
 def process(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("instance", metavar="FUNCTION", help="such as cliff:n=100,d=35, or a file with a table")
-    add("--strategy", default="mahh", metavar=STRATEGY, help="default: %(default)s")
-    add("--start", type=number, metavar="ONES", help="default: a uniformly random string")
+    add("--strategy", default="mahh", metavar=arguments.STRATEGY, help="default: %(default)s")
+    add("--start", type=arguments.number, metavar="ONES", help="default: a uniformly random string")
 
 
 def simulation(parser: ArgumentParser, runs: int, budget: str) -> None:
     add = parser.add_argument
-    add("--runs", type=number, default=runs, metavar="N", help="default: %(default)s")
-    add("--budget", type=number, metavar="N", help=f"iterations a run may take (default: {budget})")
-    add("--seed", type=int, metavar="N", help="default: a random one, which is reported")
+    add("--runs", type=arguments.number, default=runs, metavar="N", help="default: %(default)s")
+    add(
+        "--budget",
+        type=arguments.number,
+        metavar="N",
+        help=f"iterations a run may take (default: {budget})",
+    )
+    arguments.seed(parser)
     add("--jobs", type=int, metavar="N", help="threads (default: all cores)")
 
 

@@ -1,0 +1,20 @@
+"""How the commands speak of an instance and its objective."""
+
+from .._display import shown
+from ..problems import Instance
+from ..problems.domains import DOMAINS
+
+
+def instance(problem: Instance) -> str:
+    title = DOMAINS[problem.domain].title if problem.domain in DOMAINS else "written in Python"
+    return f"{problem.name} ({title}, size {problem.size:,})"
+
+
+def convention(problem: Instance) -> str:
+    if problem.domain not in DOMAINS:
+        return f"{problem.objective_name}, {'maximised' if problem.maximises else 'minimised'}"
+    return f"{problem.objective_name}: {DOMAINS[problem.domain].objectives[problem.objective_name]}"
+
+
+def objective(problem: Instance, value: float | None) -> str:
+    return f"{shown(value)} ({convention(problem)})"

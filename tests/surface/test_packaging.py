@@ -1,0 +1,38 @@
+"""What the package says of itself agrees with what it is. `make wheel` tries an installation."""
+
+import sys
+import tomllib
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+import hhcore as hh
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def test_the_citation_is_of_this_version():
+    assert f"\nversion: {hh.__version__}\n" in (ROOT / "CITATION.cff").read_text("utf-8")
+
+
+def test_each_missing_extra_names_its_commands(monkeypatch, tmp_path):
+    plan = hh.experiments.Experiment(instances=["sat:n=9"], strategies=["auto"], runs=1, calls=1)
+    store = tmp_path / "runs.sqlite"
+    uses = {
+        "cluster": lambda: hh.experiments.run(plan, store, scheduler="tcp://127.0.0.1:0"),
+        "gym": lambda: import_module("hhcore.gym"),
+        "pandas": lambda: hh.experiments.Store(store).to_pandas(),
+    }
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    monkeypatch.delitem(sys.modules, "hhcore.gym", raising=False)
+    for extra, [requirement] in project["optional-dependencies"].items():
+        package = requirement.partition(">=")[0]
+        monkeypatch.setitem(sys.modules, package, None)
+        commands = rf"""'pip install {package}'.*'pip install "\.\[{extra}\]"'"""
+        with pytest.raises((hh.InputError, ModuleNotFoundError), match=commands):
+            uses[extra]()
+
+
+def test_completion_offers_what_loads_on_first_use():
+    assert {"analysis", "experiments", "plot", "theory"} <= set(dir(hh))
