@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PYO3_PYTHON := $(abspath $(BIN)/python)
 
-.PHONY: demo test lint build
+.PHONY: demo test lint docs wheel build
 
 demo: build
 	$(BIN)/hhcore solve taillard/51 --seconds 2 --seed 1
@@ -18,6 +18,14 @@ lint: build
 	$(BIN)/ruff check
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest hhcore._native
+
+docs: build
+	$(BIN)/sphinx-build --quiet --fail-on-warning --fresh-env --conf-dir docs . build/docs
+
+wheel: .venv/ready
+	rm -rf dist
+	$(BIN)/maturin build --release --locked --quiet --out dist
+	$(BIN)/python .ci/try_install.py dist/*.whl
 
 # Cargo knows what is out of date, so this always runs.
 build: .venv/ready

@@ -1,0 +1,25 @@
+"""Sphinx's settings. The source folder is the repository, so links work here as they do there."""
+
+import hhcore
+
+project = "hhcore"
+release = hhcore.__version__
+author = copyright = "The hhcore developers"
+
+extensions = ["myst_parser", "sphinx.ext.autodoc"]
+root_doc = "docs/index"
+include_patterns = ["README.md", "CONTRIBUTING.md", "docs/**"]
+exclude_patterns = [".*", "build", "target"]
+html_theme = "furo"
+
+myst_heading_anchors = 3
+# A link to a folder has no page to lead to. `tests/test_docs.py` checks that these exist.
+nitpick_ignore_regex = [("myst", r"(\.\./)+[\w/-]+")]
+
+# Docstrings set code between single backticks, as Markdown does.
+default_role = "code"
+autodoc_default_options = {"members": True, "show-inheritance": True}
+autodoc_member_order = "bysource"
+autodoc_preserve_defaults = True
+maximum_signature_line_length = 90
+python_use_unqualified_type_names = True
