@@ -1,5 +1,7 @@
 """Sphinx's settings. The source folder is the repository, so links work here as they do there."""
 
+from sphinx.application import Sphinx
+
 import hhcore
 
 project = "hhcore"
@@ -18,8 +20,20 @@ nitpick_ignore_regex = [("myst", r"(\.\./)+[\w/-]+")]
 
 # Docstrings set code between single backticks, as Markdown does.
 default_role = "code"
-autodoc_default_options = {"members": True, "show-inheritance": True}
+autodoc_default_options = {"members": True, "undoc-members": True}
 autodoc_member_order = "bysource"
 autodoc_preserve_defaults = True
 maximum_signature_line_length = 90
 python_use_unqualified_type_names = True
+
+
+def _drop_placeholder(
+    app: Sphinx, what: str, name: str, item: object, options: object, lines: list[str]
+) -> None:
+    """Python describes a named tuple's field only by its position."""
+    if lines and lines[0].startswith("Alias for field number"):
+        lines.clear()
+
+
+def setup(app: Sphinx) -> None:
+    app.connect("autodoc-process-docstring", _drop_placeholder)
