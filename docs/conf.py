@@ -22,7 +22,6 @@ nitpick_ignore_regex = [("myst", r"(\.\./)+[\w/-]+")]
 default_role = "code"
 autodoc_default_options = {"members": True, "undoc-members": True}
 autodoc_member_order = "bysource"
-autodoc_preserve_defaults = True
 maximum_signature_line_length = 90
 python_use_unqualified_type_names = True
 

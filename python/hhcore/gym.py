@@ -1,7 +1,6 @@
 """A Gymnasium environment in which the agent is the selection rule."""
 
 import math
-import os
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -11,7 +10,7 @@ from . import _checks, _extras
 from .accept import ImprovingOrEqual
 from .budget import Budget
 from .heuristics import DEFAULT_SET
-from .problems import Instance, load
+from .problems.resolving import ProblemLike, resolve
 from .search import Search
 from .solving import begin
 from .stage import AcceptanceRule, Proposal, Stage
@@ -59,7 +58,7 @@ class SearchEnv(gymnasium.Env[Any, Any]):
 
     def __init__(
         self,
-        problem: Instance | str | os.PathLike[str],
+        problem: ProblemLike,
         *,
         calls: int = 1000,
         target: float | None = None,
@@ -71,7 +70,7 @@ class SearchEnv(gymnasium.Env[Any, Any]):
     ) -> None:
         if (observe is None) != (observation_space is None):
             raise TypeError("observe and observation_space go together")
-        self.problem = problem if isinstance(problem, Instance) else load(problem)
+        self.problem = resolve(problem)
         target = None if target is None else _checks.number("target", target)
         self._budget = Budget(calls=_checks.whole("calls", calls, 1), target=target)
         self._set, self._accept = heuristics, accept or ImprovingOrEqual()

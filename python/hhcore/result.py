@@ -55,8 +55,11 @@ class Result:
     domain: str
     objective_name: str
     strategy: str
+    #: "classic" or "full".
     heuristic_set: str
+    #: The one that was given or drawn. Under `calls` or `work` it repeats the search.
     seed: int
+    #: In the problem's own sense.
     objective: float
     feasible: bool
     calls: int
@@ -64,6 +67,7 @@ class Result:
     work: float
     #: "seconds", "calls", "work", "target", "interrupt", "error", or "strategy" if that returned.
     stopped_by: str
+    #: As the problem's class describes it, with everything counted from 0.
     solution: Any = field(repr=False)
     #: What the strategy learned.
     details: dict[str, Any] = field(repr=False)
@@ -71,6 +75,7 @@ class Result:
     heuristics: tuple[Usage, ...] = field(repr=False)
     #: The first solution, the best, and at most 1,022 improvements in between.
     trace: tuple[Improvement, ...] = field(repr=False)
+    #: Those that the strategy marked.
     phases: tuple[Phase, ...] = field(repr=False)
     #: The parallel searches. Calls, work and usage are their sums; the rest is the best one's.
     jobs: int = field(default=1, repr=False)

@@ -1,6 +1,5 @@
 """Running a strategy on a problem."""
 
-import os
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -11,10 +10,11 @@ from ._native import Saved
 from .budget import Budget
 from .errors import InputError, Interrupted
 from .heuristics import DEFAULT_COST, DEFAULT_SET, SETS, Usage
-from .problems import Instance, load
+from .problems import Instance
+from .problems.resolving import ProblemLike, resolve
 from .result import Improvement, Progress, Result
 from .search import Search, Setup, generator
-from .team import MAX_JOBS, Member, Team
+from .team import MAX_JOBS, Meeting, Member, OnBest, OnProgress, Team
 
 
 def begin(
@@ -23,9 +23,9 @@ def begin(
     seed: int,
     heuristics: str,
     initial: Any = None,
-    progress: Callable[[Progress], object] | None = None,
-    on_best: Callable[[Improvement, Saved], object] | None = None,
-    meeting: Callable[[Saved, float, bool], Saved] | None = None,
+    progress: OnProgress = None,
+    on_best: OnBest = None,
+    meeting: Meeting = None,
 ) -> Search:
     """Start the clock, and get a first solution."""
     _checks.choice("heuristics", heuristics, SETS)
@@ -50,7 +50,7 @@ def begin(
 
 
 def solve(
-    problem: Instance | str | os.PathLike[str],
+    problem: ProblemLike,
     strategy: str | Callable[[Search], object] = strategies.DEFAULT,
     *,
     seconds: float | None = None,
@@ -85,9 +85,7 @@ def solve(
     if limits.amounts == (None, None, None):
         limits = replace(limits, seconds=budget.DEFAULT_SECONDS)
     seed = _checks.seed(seed)
-    strategy = strategies.resolve(strategy)
-    if not isinstance(problem, Instance):
-        problem = load(problem)
+    strategy, problem = strategies.resolve(strategy), resolve(problem)
     if isinstance(strategy, strategies.Named):
         strategy.prepare(limits)
 

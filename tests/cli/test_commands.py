@@ -135,13 +135,6 @@ def test_describe_and_list(cli):
     assert "hyflex/flowshop/11" in cli("list", "instances").out
 
 
-def test_help_loads_no_heavy_library():
-    command = [sys.executable, "-X", "importtime", "-m", "hhcore", "--help"]
-    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert "hhcore.cli" in imports
-    assert not any(name in imports for name in ("numpy", "tensorly", "matplotlib", "pooch"))
-
-
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 def test_ctrl_c_still_prints_and_writes(cli, tmp_path):
     program = """

@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import pytest
 
 
@@ -55,8 +52,3 @@ def test_scaling_draws_several_strategies(cli, tmp_path):
 )
 def test_bad_input_gets_one_line(cli, arguments, cause):
     assert cli("theory", *arguments.split()).refused(cause)
-
-
-def test_theory_loads_on_first_use():
-    script = "import sys, hhcore as hh; assert 'numpy' not in sys.modules; hh.theory.drift"
-    subprocess.run([sys.executable, "-c", script], check=True)

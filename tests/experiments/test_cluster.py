@@ -2,7 +2,6 @@
 
 import json
 import socket
-import subprocess
 import sys
 
 import distributed
@@ -71,9 +70,3 @@ def test_merged_shards_equal_one_run(cli, toml, store, contents):
     mixed = store.with_name("mixed.sqlite")
     assert cli("merge", shards[0], other, "--store", mixed).refused(other, "budget")
     assert Store(mixed).runs() == []
-
-
-def test_help_loads_no_heavy_library():
-    heavy = "{'numpy', 'scipy', 'loky', 'distributed', 'jinja2', 'pandas'} & set(sys.modules)"
-    code = f"import sys, hhcore.cli as c, hhcore.experiments; c._parser(); assert not {heavy}"
-    subprocess.run([sys.executable, "-c", code], check=True)

@@ -1,5 +1,6 @@
 """What the package says of itself agrees with what it is. `make wheel` tries an installation."""
 
+import subprocess
 import sys
 import tomllib
 from importlib import import_module
@@ -32,6 +33,18 @@ def test_each_missing_extra_names_its_commands(monkeypatch, tmp_path):
         commands = rf"""'pip install {package}'.*'pip install "\.\[{extra}\]"'"""
         with pytest.raises((hh.InputError, ModuleNotFoundError), match=commands):
             uses[extra]()
+
+
+def test_heavy_libraries_load_on_first_use():
+    script = """
+import sys, hhcore as hh, hhcore.cli
+hh.cli._parser(), hh.experiments.Experiment
+heavy = "numpy scipy tensorly matplotlib pooch loky distributed jinja2 pandas tabulate".split()
+assert not sys.modules.keys() & heavy
+hh.theory.drift
+assert "numpy" in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_completion_offers_what_loads_on_first_use():

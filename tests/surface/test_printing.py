@@ -54,7 +54,6 @@ def test_a_store_counts_its_runs(tmp_path):
     assert str(summary) == "2 runs made, 0 already there, 2 failed"
     store = hh.experiments.Store(tmp_path / "a?b#c %41.sqlite")
     assert cells(store)[-2:] == [[NAME, "2", "0", "4"], ["quits", "0", "2", "4"]]
-    assert hh.experiments.merge(store, tmp_path / "copy.sqlite") == 2
 
 
 def test_a_comparison_and_its_tests(tmp_path):
@@ -78,6 +77,7 @@ def test_a_comparison_and_its_tests(tmp_path):
 def test_runtimes():
     study = hh.theory.scaling("onemax", "rls", [1, 2], runs=4, seed=1, jobs=1)
     assert [row[:2] for row in cells(study)[-2:]] == [["1", "0.5"], ["2", "1.75"]]
+    assert study.plot()._repr_png_().startswith(b"\x89PNG")
     assert cells(study.samples[1])[2][1].startswith(f"{study.samples[1].mean:g} +- ")
     assert cells(hh.theory.negative_drift("onemax:n=9", "rls", 0, 4))[-1] == ["time", "none"]
     assert cells(hh.theory.Finding("Theorem", "p < 1", ("a < b",), True))[-1] == ["a < b"]

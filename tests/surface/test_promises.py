@@ -128,6 +128,7 @@ def command_lines(parser):
             for command in action.choices.values():
                 yield from command_lines(command)
         elif not isinstance(action, argparse._HelpAction):
+            assert action.help, f"--help says nothing of {action.dest} in {parser.prog}"
             place += not action.option_strings
             for name in action.option_strings or [f"<{place}: {action.dest}>"]:
                 words = [parser.prog, name]

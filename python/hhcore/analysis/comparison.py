@@ -6,12 +6,11 @@ from collections.abc import Iterable
 from math import inf
 from statistics import median
 
-from .. import _checks
+from .. import _checks, _paths
 from .._display import Sheet, printable
 from ..errors import InputError, blaming
 from ..experiments import Store
 from ..experiments.store.database import Database
-from ..experiments.store.reader import Source, paths_of
 from ..experiments.store.rows import InstanceRow, StrategyRow
 from . import outside, published, scoring, statistics
 from .statistics import Friedman, Verdict
@@ -26,7 +25,7 @@ class Comparison:
     feasible one, and a failed run as missing. The sources may be given one by one or as a list.
     """
 
-    def __init__(self, *sources: Source | Iterable[Source]) -> None:
+    def __init__(self, *sources: _paths.Paths) -> None:
         # Costs are minimised, and infinite if the run is infeasible.
         self._costs: dict[tuple[str, str], dict[int, float]] = defaultdict(dict)
         self._planned: dict[tuple[str, str], int] = {}
@@ -39,7 +38,7 @@ class Comparison:
         self._instance_rows: dict[str, InstanceRow] = {}
         self._strategy_rows: dict[str, StrategyRow] = {}
 
-        paths = [path for given in sources for path in paths_of(given)]
+        paths = [path for given in sources for path in _paths.listed(given)]
         stores = [path for path in paths if _is_store(path)]
         if len(stores) > 1:
             raise InputError("a comparison takes one store; join them with 'hhcore merge'")

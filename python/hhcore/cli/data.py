@@ -16,7 +16,9 @@ def configure(parser: ArgumentParser) -> None:
     fetch.add_argument("--mirror", metavar="URL", help="a copy of the seage/hyflex repository")
     fetch.set_defaults(action=_fetch)
     take = actions.add_parser("import", help="copy them from a HyFlex archive or folder")
-    take.add_argument("sources", nargs="+", type=Path, metavar="SOURCE")
+    take.add_argument(
+        "sources", nargs="+", type=Path, metavar="SOURCE", help="a jar, zip or folder"
+    )
     take.set_defaults(action=_import)
     actions.add_parser("status", help="say what is there").set_defaults(action=_status)
 

@@ -7,7 +7,7 @@ from . import status
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("store", type=Path, metavar="STORE")
+    parser.add_argument("store", type=Path, metavar="STORE", help="what 'hhcore run' wrote")
     formats = ".csv: a row for each run; .jsonl: with solutions, traces and details"
     parser.add_argument("--output", type=Path, required=True, metavar="FILE", help=formats)
 

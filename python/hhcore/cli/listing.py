@@ -55,7 +55,7 @@ LISTS = {"domains": _domains, "strategies": _strategies, "instances": _instances
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("what", choices=LISTS)
+    parser.add_argument("what", choices=LISTS, help="for heuristics, see 'hhcore describe'")
 
 
 def run(options: Namespace) -> int:

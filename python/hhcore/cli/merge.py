@@ -7,7 +7,9 @@ from . import status
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("sources", nargs="+", type=Path, metavar="SOURCE")
+    parser.add_argument(
+        "sources", nargs="+", type=Path, metavar="SOURCE", help="a store to copy from"
+    )
     target = "the store to make, or to add to"
     parser.add_argument("--store", type=Path, required=True, metavar="FILE", help=target)
 

@@ -16,7 +16,12 @@ def shard(text: str) -> tuple[int, int]:
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("experiment", type=Path, metavar="EXPERIMENT.toml")
+    add(
+        "experiment",
+        type=Path,
+        metavar="EXPERIMENT.toml",
+        help="with instances, strategies, runs, and work, seconds or calls",
+    )
     add("--store", type=Path, required=True, metavar="FILE", help="where the runs are kept")
     add("--shard", type=shard, metavar="I/N", help="only the I-th of N parts, counted from 1")
     add = parser.add_mutually_exclusive_group().add_argument

@@ -66,8 +66,8 @@ def run(
         writer.register(instances, strategies, pairs)
         if not todo:
             return Summary(len(tasks), 0, 0)
-        if others := writer.versions() - {VERSION}:
-            notice = f"{store} has runs of hhcore {', '.join(sorted(others))}; this is {VERSION}"
+        if others := ", ".join(sorted(writer.versions() - {VERSION})):
+            notice = f"{writer.path} has runs of hhcore {others}; this is {VERSION}"
             warnings.warn(notice, stacklevel=2)
         failed = _coordinate(writer, _outcomes(todo, jobs, scheduler), tasks, todo, progress)
     return Summary(len(tasks) - len(todo), len(todo) - failed, failed)

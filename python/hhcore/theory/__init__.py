@@ -16,7 +16,8 @@ from .bounds import (
 )
 from .exact import best_parameter, expected_runtime, runtime_variance
 from .reproduction import Finding, reproduce
-from .sampling import Sample, sample_runtimes
+from .sample import Sample
+from .sampling import sample_runtimes
 from .studies import Scaling, scaling
 from .theorems import Bound
 

@@ -10,9 +10,10 @@ from .. import _checks
 from .._display import Sheet, printable
 from ..errors import InputError
 from ..problems.bits import BitFunction
+from ..problems.resolving import ProblemLike
 from . import process
 from .bignumber import BigNumber
-from .process import ProblemLike, StrategyLike
+from .process import StrategyLike
 
 #: The constant in Theorem 3.
 SCALING = 132

@@ -7,10 +7,11 @@ import numpy as np
 
 from .. import strategies
 from ..errors import InputError
+from ..problems.resolving import ProblemLike
 from ..strategies.mahh import MAHH, Metropolis
 from . import process
 from .bignumber import BigNumber
-from .process import ProblemLike, StrategyLike
+from .process import StrategyLike
 
 #: Parameters that are tried before the best of them is refined.
 GRID = 40

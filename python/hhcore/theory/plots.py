@@ -4,11 +4,11 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator
 
+from ..analysis.canvas import canvas
 from ..analysis.pictures.bits import graph
 from ..problems.bits import Cliff, Jump
 from .studies import Scaling
@@ -30,8 +30,7 @@ def paper_figures() -> Figure:
 
 def growth(studies: Sequence[Scaling]) -> Figure:
     """Runtimes pass the range of a float, so the vertical axis holds their logarithms."""
-    with rc_context({"text.parse_math": False}):
-        figure = Figure(figsize=(9, 6.5), layout="constrained")
+    with canvas(9, 6.5) as figure:
         axes = figure.subplots()
         families = dict.fromkeys(study.family for study in studies)
         for number, study in enumerate(studies):

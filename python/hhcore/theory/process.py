@@ -1,6 +1,5 @@
 """From a problem and a strategy to the random process that native code analyses."""
 
-import os
 from collections.abc import Callable
 from dataclasses import fields
 from typing import TypeAlias
@@ -8,17 +7,16 @@ from typing import TypeAlias
 from .. import _checks, _native, strategies
 from ..accept import Acceptance
 from ..errors import InputError
-from ..problems import Instance, load
 from ..problems.bits import BitFunction, LeadingOnes, RoyalRoad
+from ..problems.resolving import ProblemLike, resolve
 from ..search import Search
 from ..strategies.trajectory import Trajectory
 
-ProblemLike: TypeAlias = Instance | str | os.PathLike[str]
 StrategyLike: TypeAlias = str | Callable[[Search], object]
 
 
 def function(problem: ProblemLike) -> BitFunction:
-    loaded = load(problem) if isinstance(problem, str | os.PathLike) else problem
+    loaded = resolve(problem)
     if not isinstance(loaded, BitFunction):
         raise InputError("runtimes need a function on bit strings, such as cliff:n=100,d=35")
     return loaded

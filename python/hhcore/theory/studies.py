@@ -18,7 +18,8 @@ from . import process, theorems
 from .bignumber import BigNumber
 from .exact import expected_runtime
 from .process import StrategyLike
-from .sampling import MAX_RUNS, Sample, sample_runtimes
+from .sample import Sample
+from .sampling import MAX_RUNS, sample_runtimes
 from .theorems import Bound
 
 if TYPE_CHECKING:

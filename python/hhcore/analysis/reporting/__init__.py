@@ -1,17 +1,16 @@
 """One page that says who won, with its tables as LaTeX and CSV beside it."""
 
 import os
-from collections.abc import Sequence
 from pathlib import Path
 
+from ..._paths import Paths
 from ...errors import InputError, blaming
-from ...experiments.store.reader import Source
 from .. import outside
 from ..comparison import Comparison
 
 
 def report(
-    sources: Source | Sequence[Source],
+    sources: Paths,
     output: str | os.PathLike[str] = "report",
     *,
     reference: str | None = None,

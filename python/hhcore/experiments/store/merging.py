@@ -1,25 +1,24 @@
 """Joining the stores of a job array."""
 
 import os
-from collections.abc import Iterable
 from pathlib import Path
 
+from ... import _paths
 from ...errors import InputError
 from . import reader
 from .database import Database, columns
-from .reader import Source
 from .rows import Outcome, RunRow
 from .writer import Writer
 
 
-def merge(sources: Source | Iterable[Source], store: str | os.PathLike[str]) -> int:
+def merge(sources: _paths.Paths, store: str | os.PathLike[str]) -> int:
     """Copy into `store`, which is made if need be, the runs of `sources` that it lacks.
 
     Returns how many finished runs were new. Of two copies of a run, a finished one beats a failed
     one, and otherwise the first stays. If two stores give one name different meanings, it raises
     `InputError` and copies nothing.
     """
-    paths = [reader.Store(path).path for path in reader.paths_of(sources)]
+    paths = [reader.Store(path).path for path in _paths.listed(sources)]
     with Writer(store) as writer, writer.transaction():
         finished = writer.finished()
         before = len(finished)

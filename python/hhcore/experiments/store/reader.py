@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import struct
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ... import _extras
@@ -65,7 +64,10 @@ _ONE = "WHERE instance = ? AND strategy = ? AND run = ?"
 
 @printable
 class Store:
-    """The runs in a file that `run` or `merge` wrote. It holds the file open only within a call."""
+    """The runs in a file that `run` or `merge` wrote. It holds the file open only within a call.
+
+    A `Store` will do wherever its path does.
+    """
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         with Database(path) as database:
@@ -74,6 +76,9 @@ class Store:
 
     def __repr__(self) -> str:
         return f"Store({str(self.path)!r})"
+
+    def __fspath__(self) -> str:
+        return str(self.path)
 
     def _sheet(self) -> Sheet:
         with Database(self.path) as database:
@@ -118,15 +123,6 @@ class Store:
             )
             export.write(path, self.path, Run._fields, rows, whole)
         return len(rows)
-
-
-Source = Store | str | os.PathLike[str]
-
-
-def paths_of(sources: Source | Iterable[Source]) -> list[str | os.PathLike[str]]:
-    """Wherever files of runs are asked for, one or several will do, and a `Store` for its path."""
-    listed = [sources] if isinstance(sources, Store | str | os.PathLike) else sources
-    return [source.path if isinstance(source, Store) else source for source in listed]
 
 
 def runs(database: Database) -> list[Run]:

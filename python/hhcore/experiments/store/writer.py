@@ -17,7 +17,7 @@ class Writer(Database):
     def __init__(self, path: str | os.PathLike[str]) -> None:
         from filelock import FileLock, Timeout
 
-        with blaming(path):
+        with blaming(os.fspath(path)):
             if not Path(path).resolve().parent.is_dir():
                 raise InputError("its folder does not exist")
             self._lock = FileLock(f"{Path(path).resolve()}.lock", blocking=False)
