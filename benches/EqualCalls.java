@@ -4,10 +4,11 @@ import java.util.Random;
 import java.util.stream.IntStream;
 
 /**
- * HyFlex's side of hyflex.py: simple random selection for a fixed number of calls.
+ * HyFlex's side of hyflex.py and extension.py: simple random selection.
  *
- * <p>Arguments: the domain's class, then cases of the form index,strategy,calls,seed. Prints
- * "result seconds best" for each. Loading and the initial solution are not timed.
+ * <p>Arguments: the domain's class, then cases of the form index,strategy,length,seed, where
+ * the length is a number of calls, or of seconds as in "2s". Prints "result seconds best calls" for
+ * each. Loading and the initial solution are not timed.
  */
 public class EqualCalls {
     private static final double WARM_UP_SECONDS = 3;
@@ -19,11 +20,12 @@ public class EqualCalls {
         }
     }
 
-    /** With a positive {@code warmUp}, runs for that many seconds instead of the case's calls. */
+    /** With a positive {@code warmUp}, runs for that many seconds instead of the case's length. */
     private static String run(String domainClass, String oneCase, double warmUp) throws Exception {
         String[] fields = oneCase.split(",");
         boolean naive = fields[1].equals("sr-na");
-        int calls = Integer.parseInt(fields[2]);
+        double length = Double.parseDouble(fields[2].replace("s", ""));
+        double seconds = warmUp > 0 ? warmUp : fields[2].endsWith("s") ? length : 0;
         long seed = Long.parseLong(fields[3]);
 
         ProblemDomain domain =
@@ -42,7 +44,8 @@ public class EqualCalls {
         double best = current;
         int slot = 0;
         long start = System.nanoTime();
-        for (int call = 0; warmUp > 0 ? secondsSince(start) < warmUp : call < calls; call++) {
+        int calls = 0;
+        for (; seconds > 0 ? secondsSince(start) < seconds : calls < length; calls++) {
             int heuristic = heuristics[random.nextInt(heuristics.length)];
             double candidate = domain.applyHeuristic(heuristic, slot, 1 - slot);
             best = Math.min(best, candidate);
@@ -52,7 +55,7 @@ public class EqualCalls {
                 slot = 1 - slot;
             }
         }
-        return secondsSince(start) + " " + best;
+        return secondsSince(start) + " " + best + " " + calls;
     }
 
     private static double secondsSince(long start) {

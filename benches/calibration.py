@@ -38,7 +38,7 @@ def main() -> None:
 
     for domain in options.domains:
         columns: dict[str, dict[str, str]] = {}
-        for name in common.competition(domain):
+        for name in common.benchmark(domain):
             problem = hh.load(name)
             if options.heuristics:
                 columns[name] = by_heuristic(problem, options.work)

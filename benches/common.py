@@ -4,6 +4,7 @@ import argparse
 import os
 from pathlib import Path
 
+from hhcore.analysis import published
 from hhcore.problems import hyflex
 
 RESULTS = Path(__file__).parent / "results"
@@ -16,10 +17,15 @@ def parser(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
-def competition(domain: str) -> list[str]:
-    """The names of a domain's five instances in CHeSC 2011."""
-    entries = hyflex.entries().values()
-    return [entry.name for entry in entries if entry.domain == domain and entry.competition]
+def in_competition(domain: str) -> bool:
+    """Whether the domain was one of the six of CHeSC 2011, and not of the later extension."""
+    return any(entry.domain == domain and entry.competition for entry in hyflex.entries().values())
+
+
+def benchmark(domain: str) -> list[str]:
+    """The instances with published medians: five in a domain of CHeSC 2011, ten in the others."""
+    medians = published.best_medians()
+    return [e.name for e in hyflex.entries().values() if e.domain == domain and e.name in medians]
 
 
 def pin_to_one_core() -> None:

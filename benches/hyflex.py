@@ -2,8 +2,6 @@
 
 import csv
 import json
-import os
-import subprocess
 from collections import defaultdict
 from pathlib import Path
 from statistics import fmean, geometric_mean, median
@@ -13,17 +11,8 @@ from tabulate import tabulate
 
 import common
 import hhcore as hh
+import java
 
-CLASSES = {
-    "sat": "SAT.SAT",
-    "binpacking": "BinPacking.BinPacking",
-    "flowshop": "FlowShop.FlowShop",
-    "personnel": "PersonnelScheduling.PersonnelScheduling",
-    "tsp": "travelingSalesmanProblem.TSP",
-    "vrp": "VRP.VRP",
-}
-#: In this order: the first overrides the second's personnel scheduling.
-JARS = ["chesc-ps.jar", "chesc-fixed-no-ps.jar"]
 OUR_SEEDS = range(1, 16)
 
 
@@ -45,15 +34,6 @@ def reference(path: Path, domain: str) -> dict[Case, list[float]]:
                 case = Case(int(row["hyflex_index"]), row["strategy"], int(row["calls"]))
                 cases[case].append(float(row["best"]))
     return cases
-
-
-def time_hyflex(jars: Path, domain: str, runs: list[str]) -> dict[str, float]:
-    class_path = os.pathsep.join(str(jars / jar) for jar in JARS)
-    driver = Path(__file__).with_name("EqualCalls.java")
-    command = ["java", "-cp", class_path, str(driver), CLASSES[domain], *runs]
-    output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
-    seconds = [float(line.split()[1]) for line in output.splitlines() if line.startswith("result ")]
-    return dict(zip(runs, seconds, strict=True))
 
 
 def run_hhcore(domain: str, case: Case) -> tuple[float, float]:
@@ -96,12 +76,13 @@ def main() -> None:
     if options.jars:
         common.pin_to_one_core()
     stored = json.loads(options.times.read_text()) if options.times.exists() else {}
-    for domain in options.domains:
+    for domain in filter(common.in_competition, options.domains):
         cases = reference(options.reference, domain)
         times = stored.get(domain, {}) if options.resume else {}
         runs = [case.key(seed) for seed in range(1, options.seeds + 1) for case in cases]
         if options.jars and (missing := [run for run in runs if run not in times]):
-            stored[domain] = times = times | time_hyflex(options.jars, domain, missing)
+            runs_made = java.run(options.jars, domain, missing)
+            stored[domain] = times = times | {key: run.seconds for key, run in runs_made.items()}
             options.times.parent.mkdir(exist_ok=True)
             options.times.write_text(json.dumps(stored, indent=1))
         report(domain, cases, times)

@@ -14,8 +14,9 @@ import common
 import hhcore as hh
 
 HHCORE = [sys.executable, "-m", "hhcore"]
-#: Each domain's largest competition instance.
+#: Each domain's largest benchmark instance.
 LARGEST = {"sat": 5, "binpacking": 11, "flowshop": 8, "personnel": 9, "tsp": 8, "vrp": 5}
+LARGEST |= {"knapsack": 5, "qap": 7, "maxcut": 7}
 HARDEST = "tebha:intensity=1,depth=1"
 
 

@@ -9,6 +9,7 @@ import csv
 import json
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from itertools import product
 from pathlib import Path
 from statistics import fmean, median
 from typing import Any
@@ -32,6 +33,15 @@ ABLATION_WORK = {
     "personnel": 12,
     "tsp": 0.1,
     "vrp": 4,
+    "knapsack": 0.1,
+    "qap": 1,
+    "maxcut": 1,
+}
+#: All of HyFlex's instances of these domains are in the benchmark, so the ablation draws others.
+DRAWN = {
+    "knapsack": ["n=5000,type=1", "n=5000,type=2,range=10000", "n=2000,type=3,range=10000"],
+    "qap": ["n=60", "n=120", "n=120,grid=1"],
+    "maxcut": ["n=1000", "n=4000,m=8000,signed=1", "n=2000,m=6000,signed=1,weight=100000"],
 }
 
 Medians = dict[str, dict[str, float]]
@@ -39,6 +49,11 @@ Medians = dict[str, dict[str, float]]
 
 def matches(ours: float, theirs: float) -> bool:
     return ours <= theirs + 1e-9 * abs(theirs)
+
+
+def excess(value: float, reference: float) -> float:
+    """By what percentage `value` is worse, which for negated objectives too is higher."""
+    return 100 * (value - reference) / abs(reference)
 
 
 def show(rows: Iterable[Sequence[object]], headers: Sequence[str]) -> None:
@@ -56,8 +71,12 @@ def auto_without(name: str, search: Search) -> None:
 class Benchmark:
     def __init__(self, options: argparse.Namespace) -> None:
         self.options = options
-        self.domains = {domain: common.competition(domain) for domain in options.domains}
+        self.domains = {domain: common.benchmark(domain) for domain in options.domains}
         self.instances = [name for names in self.domains.values() for name in names]
+        self.suites: dict[str, list[str]] = {}
+        for domain, names in self.domains.items():
+            suite = "competition" if common.in_competition(domain) else "extension"
+            self.suites.setdefault(suite, []).extend(names)
 
     def medians(
         self, store: str, instances: list[Any], strategies: list[Any], **keys: Any
@@ -84,19 +103,18 @@ class Benchmark:
     def headline(self) -> None:
         """`auto` at 1 s and 10 s against the best 600-second median of any entrant."""
         found = {seconds: self.auto(seconds, self.instances) for seconds in (1, 10)}
-        entrant = {name: min(published.medians()[name].values()) for name in self.instances}
-        known, ten = published.best_known(), found[10]
-        rows = [(name, found[1][name], ten[name], entrant[name], known[name]) for name in entrant]
+        entrant, known, ten = published.best_medians(), published.best_known(), found[10]
+        rows = [(name, found[1][name], ten[name], entrant[name], known[name]) for name in ten]
         show(rows, ["instance", "1 s", "10 s", "best entrant", "best known"])
-        for seconds, ours in found.items():
-            missed = [name for name in entrant if not matches(ours[name], entrant[name])]
-            print(f"{seconds} s: {len(entrant) - len(missed)} of {len(entrant)}; missed: {missed}")
+        for (suite, names), (seconds, ours) in product(self.suites.items(), found.items()):
+            missed = [name for name in names if not matches(ours[name], entrant[name])]
+            print(f"{suite}, {seconds} s: {len(names) - len(missed)} of {len(names)}; not {missed}")
         for domain, names in self.domains.items():
             # HyFlex's copy of this flow shop differs from the one whose best value is known.
             names = [name for name in names if name != "hyflex/flowshop/10"]
             reached = sum(matches(ten[name], known[name]) for name in names)
-            gaps = [100 * (ten[name] / known[name] - 1) for name in names if known[name]]
-            print(f"{domain}: best known on {reached} of {len(names)}, mean gap {fmean(gaps):.2f}%")
+            gaps = [excess(ten[name], known[name]) for name in names if known[name]]
+            print(f"{domain}: best known on {reached} of {len(names)}, mean gap {fmean(gaps):.3f}%")
 
     def files(self) -> None:
         """`auto` at 10 s on users' files. A run ends early if it reaches a proven optimum."""
@@ -126,7 +144,7 @@ class Benchmark:
 
         from pyvrp_rival import objective
 
-        names, path = common.competition("vrp"), self.options.results / "pyvrp.json"
+        names, path = common.benchmark("vrp"), self.options.results / "pyvrp.json"
         ours, seeds = self.auto(10, names), range(1, self.options.seeds + 1)
         stored = json.loads(path.read_text()) if path.exists() else {}
         missing = [(n, seed) for n in names for seed in seeds if f"{n} {seed}" not in stored]
@@ -138,20 +156,20 @@ class Benchmark:
         show([(name, ours[name], theirs[name]) for name in names], ["instance", "auto", "PyVRP"])
         print(f"no worse on {sum(matches(ours[n], theirs[n]) for n in names)} of {len(names)}")
 
-    def classic(self, strategies: list[str]) -> Medians:
-        return self.medians("classic", self.instances, strategies, heuristics="classic", work=2)
+    def classic(self, instances: list[str], strategies: list[str]) -> Medians:
+        return self.medians("classic", instances, strategies, heuristics="classic", work=2)
 
     def league(self) -> None:
         """Formula 1 scores on the classic heuristics at 2 units of work."""
-        found = self.classic(LEAGUE)
-        groups = self.domains | {"total": self.instances}
+        found = self.classic(self.instances, LEAGUE)
+        groups = self.domains | self.suites
         points = {key: formula_one(found[name] for name in names) for key, names in groups.items()}
         rows = [[s, *(round(column[s], 1) for column in points.values())] for s in points["total"]]
         show(rows, ["strategy", *points])
 
     def champions(self) -> None:
         """Where each champion beats both simple random strategies, on the same terms."""
-        found = self.classic(CHAMPIONS + BASELINES)
+        found = self.classic(self.suites["competition"], CHAMPIONS + BASELINES)
         for champion in CHAMPIONS:
             rest = [
                 n for n, row in found.items() if row[champion] >= min(row[b] for b in BASELINES)
@@ -168,11 +186,13 @@ class Benchmark:
         )
 
     def ablation(self) -> None:
-        """`auto` without each new heuristic, outside the competition's 30."""
+        """`auto` without each new heuristic, on instances outside the benchmark."""
         rows = []
-        for domain, competition in self.domains.items():
+        for domain, benchmark in self.domains.items():
             others = [e.name for e in hyflex.entries().values() if e.domain == domain]
-            names = [name for name in others if name not in competition]
+            names: list[Any] = [name for name in others if name not in benchmark]
+            for name in (f"{domain}:{s},seed={k}" for s in DRAWN.get(domain, []) for k in (1, 2)):
+                names.append({"instance": name, "name": name, "objective": "hyflex"})
             added = DOMAINS[domain].heuristics[DOMAINS[domain].classic :]
             variants = [{"strategy": partial(auto_without, h.name), "name": h.name} for h in added]
             store, work = f"ablation-{domain}", ABLATION_WORK[domain]
@@ -181,7 +201,7 @@ class Benchmark:
                 pairs = [(row[name], row["auto"]) for row in found.values()]
                 worse = sum(not matches(without, full) for without, full in pairs)
                 better = sum(not matches(full, without) for without, full in pairs)
-                change = median(100 * (without / full - 1) for without, full in pairs if full)
+                change = median(excess(without, full) for without, full in pairs if full)
                 rows.append([domain, name, len(pairs), worse, better, round(change, 2)])
         show(rows, ["domain", "without", "instances", "worse on", "better on", "median change, %"])
 

@@ -36,6 +36,9 @@ def test_the_reference_files_agree_with_the_package(shared):
     assert {
         k: float(row["best_known"]) for k, row in rows("best_known.csv")
     } == published.best_known()
+    for instance, row in rows("extension_medians.csv"):
+        medians[instance][row["algorithm"]] = float(row["median"])
+    assert {k: min(row.values()) for k, row in medians.items()} == published.best_medians()
 
 
 def test_ties_share_points_and_infeasible_medians_earn_none():

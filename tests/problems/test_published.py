@@ -15,12 +15,22 @@ pytestmark = [
 ]
 
 
+SAME_SHAPE = ("plain-split-header", "bpplib-csp")
+
+
+def named(row):
+    """The options that a file needs. Its numbers alone would also be cutting stock."""
+    return ["--domain", "knapsack"] if row["dialect"] == "plain-split-header" else []
+
+
 def rows(shared, table, domain):
     with (shared / "data/formats" / table).open(encoding="utf-8") as file:
         return [row for row in csv.DictReader(file) if row["domain"] == domain]
 
 
 def test_oracle_solutions_have_hyflex_values(shared, domain):
+    if not any(e.competition for e in hyflex.entries().values() if e.domain == domain):
+        pytest.skip("there are oracle solutions only for the competition's domains")
     lines = (shared / f"reference/oracle/{domain}.jsonl").read_text().splitlines()
     assert lines
     for record in map(json.loads, lines):
@@ -41,19 +51,22 @@ def test_files_of_the_field_are_recognised_and_have_their_size(shared, domain):
     names = [(row["file"], row) for row in single]
     names += [(f"{row['file']}#{row[key]}", row) for row in several for key in ("position", "name")]
     for name, row in names:
-        problem = hh.load(f"{shared}/data/formats/{name}")
+        chosen = domain if row in single and named(row) else None
+        problem = hh.load(f"{shared}/data/formats/{name}", domain=chosen)
         assert (problem.domain, problem.size) == (domain, int(row["size"])), name
 
 
 def test_solutions_survive_their_files_and_never_beat_an_optimum(shared, domain, cli, tmp_path):
     for row in rows(shared, "expected.csv", domain):
         path, output = shared / "data/formats" / row["file"], tmp_path / "solution"
-        found = cli("solve", path, "--work", 0.02, "--seed", 1, "--output", output, "--json").json
-        checked = cli("check", path, output, "--json").json
+        options = ["--json", *named(row)]
+        found = cli("solve", path, "--work", 0.02, "--seed", 1, "--output", output, *options).json
+        checked = cli("check", path, output, *options).json
         assert checked["feasible"] == found["feasible"], path
         assert checked["objective"] == pytest.approx(found["objective"], rel=1e-12), path
         if row["kind"] == "optimal" and found["feasible"]:
-            assert found["objective"] >= float(row["best_known"]), path
+            sign = -1 if domain in ("knapsack", "maxcut") else 1
+            assert sign * found["objective"] >= sign * float(row["best_known"]), path
 
 
 def test_hyflex_files_are_recognised_by_path_too(shared, domain):
@@ -78,5 +91,7 @@ def test_a_truncated_file_is_refused_in_one_line(shared, domain, cli, tmp_path):
 def test_a_file_of_another_kind_is_refused_in_one_line(shared, domain, cli):
     for other in DOMAINS.keys() - {domain}:
         for row in rows(shared, "expected.csv", other):
+            if {domain, other} == {"binpacking", "knapsack"} and row["dialect"] in SAME_SHAPE:
+                continue
             path = shared / "data/formats" / row["file"]
             assert cli("describe", path, "--domain", domain).refused(path), row["file"]

@@ -6,7 +6,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..problems import Instance
-from ..problems.domains import DOMAINS
 from ..result import Result
 from . import pictures
 
@@ -16,15 +15,15 @@ def plot(problem: Instance, result: Result) -> Figure:
     # Names come from users, and a dollar sign in one is not mathematics.
     with rc_context({"text.parse_math": False}):
         learned = result.details.get("basic_frame") is not None
-        drawn = problem.domain in DOMAINS
-        layout = ("CF" if learned else "CC") + (";SS" if drawn else "")
-        figure = Figure(figsize=(12, 9 if drawn else 5), layout="constrained")
+        draw = pictures.painter(problem)
+        layout = ("CF" if learned else "CC") + (";SS" if draw else "")
+        figure = Figure(figsize=(12, 9 if draw else 5), layout="constrained")
         axes = figure.subplot_mosaic(layout, width_ratios=[3, 2])
         title = f"{result.instance}: {result.objective:.10g} by {result.strategy}"
         figure.suptitle(title + ("" if result.feasible else " (infeasible)"))
         _convergence(axes["C"], result)
-        if drawn:
-            pictures.draw(axes["S"], problem, result.solution)
+        if draw:
+            draw(axes["S"], problem, result.solution)
         if learned:
             _basic_frame(axes["F"], result)
     return figure

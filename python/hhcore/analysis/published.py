@@ -18,10 +18,19 @@ def medians() -> dict[str, dict[str, float]]:
     return {name: dict(zip(entrants, map(float, row), strict=True)) for name, row in rows.items()}
 
 
-@cache
-def best_known() -> dict[str, float]:
+def _by_index(key: str) -> dict[str, float]:
     return {
         f"hyflex/{domain}/{index}": float(value)
-        for domain, values in _table()["best_known"].items()
+        for domain, values in _table()[key].items()
         for index, value in enumerate(values)
     }
+
+
+@cache
+def best_known() -> dict[str, float]:
+    return _by_index("best_known")
+
+
+def best_medians() -> dict[str, float]:
+    """The lowest published median on each instance of the competition and of its extension."""
+    return {name: min(row.values()) for name, row in medians().items()} | _by_index("best_medians")

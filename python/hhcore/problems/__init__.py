@@ -4,13 +4,17 @@ from .binpacking import BinPacking
 from .bits import Cliff, Jump, LeadingOnes, OneMax, RoyalRoad, Unitation
 from .flowshop import FlowShop
 from .instance import Evaluation, Instance
+from .knapsack import Knapsack
 from .loading import load
+from .maxcut import MaxCut
 from .personnel import Personnel
+from .qap import QAP
 from .sat import MaxSAT
 from .tsp import TSP
 from .vrp import VRP
 
 __all__ = [
+    "QAP",
     "TSP",
     "VRP",
     "BinPacking",
@@ -19,7 +23,9 @@ __all__ = [
     "FlowShop",
     "Instance",
     "Jump",
+    "Knapsack",
     "LeadingOnes",
+    "MaxCut",
     "MaxSAT",
     "OneMax",
     "Personnel",

@@ -12,7 +12,10 @@ pub mod shared;
 pub mod binpacking;
 pub mod bits;
 pub mod flowshop;
+pub mod knapsack;
+pub mod maxcut;
 pub mod personnel;
+pub mod qap;
 pub mod sat;
 pub mod tsp;
 pub mod vrp;
@@ -33,6 +36,9 @@ pub static DOMAINS: &[Entry] = &[
     Entry::of::<personnel::Ward>(),
     Entry::of::<tsp::Tsp>(),
     Entry::of::<vrp::Vrp>(),
+    Entry::of::<knapsack::Knapsack>(),
+    Entry::of::<qap::Qap>(),
+    Entry::of::<maxcut::Graph>(),
     Entry::of::<bits::Function<bits::OneMax>>(),
     Entry::of::<bits::Function<bits::Cliff>>(),
     Entry::of::<bits::Function<bits::Jump>>(),

@@ -1,6 +1,8 @@
-"""Pictures of solutions: a module for each domain, with a function `draw`."""
+"""Pictures of solutions. A domain has one if it has a module here, with a function `draw`."""
 
+from collections.abc import Callable
 from importlib import import_module
+from pkgutil import iter_modules
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -9,6 +11,7 @@ from ...problems import Instance
 from ...problems.bits import BitFunction
 
 
-def draw(axes: Axes, problem: Instance, solution: Any) -> None:
-    module = "bits" if isinstance(problem, BitFunction) else problem.domain
-    import_module(f"{__name__}.{module}").draw(axes, problem, solution)
+def painter(problem: Instance) -> Callable[[Axes, Instance, Any], None] | None:
+    name = "bits" if isinstance(problem, BitFunction) else problem.domain
+    exists = any(module.name == name for module in iter_modules(__path__))
+    return import_module(f"{__name__}.{name}").draw if exists else None

@@ -1,0 +1,28 @@
+"""The adjacency matrix, with each side's vertices together."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ...problems import Instance
+
+#: Beyond this a row stands for several vertices.
+MAX_ROWS = 60
+
+
+def draw(axes: Axes, problem: Instance, solution: list[int]) -> None:
+    arrays, sides, count = problem.arrays(), np.asarray(solution), problem.size
+    edges, weights = arrays["edges"].astype(int), arrays["weights"]
+    ends = np.argsort(np.argsort(sides, kind="stable"))[edges]
+    bins = np.linspace(0, count, min(count, MAX_ROWS) + 1)
+    cells = np.histogram2d(ends[:, 0], ends[:, 1], [bins, bins], weights=weights)[0]
+    cells += cells.T
+    top = np.abs(cells).max() or 1
+    image = axes.imshow(cells, cmap="RdBu", vmin=-top, vmax=top, extent=(0, count, count, 0))
+    axes.figure.colorbar(image, ax=axes, label="weight")
+    border = int((sides == 0).sum())
+    axes.axhline(border, color="black", linewidth=1)
+    axes.axvline(border, color="black", linewidth=1)
+    axes.grid(False)
+    cut = (sides[edges[:, 0]] != sides[edges[:, 1]]).sum()
+    axes.set_title(f"{cut:,} of {len(edges):,} edges cut: the blocks off the diagonal")
+    axes.set(xlabel="vertices, side by side")

@@ -1,0 +1,219 @@
+//! The working sack of a search, with undo.
+
+use std::sync::Arc;
+
+use hhcore_engine::{Clock, Context, Domain, Heuristic, Parameters, Score};
+
+use super::classic::{self, Rankings};
+use super::full::{self, Core};
+use super::items::Knapsack;
+use crate::shared::hash::mix;
+use crate::shared::journal::Journal;
+
+const TOGGLE_TICKS: usize = 9;
+
+/// Never overweight between calls.
+#[derive(Clone, Debug)]
+pub struct Sack {
+    pub packed: Vec<bool>,
+    pub profit: i64,
+    pub weight: i64,
+    /// Every item once, the `count` packed ones first, for drawing from either group.
+    groups: Vec<u32>,
+    places: Vec<u32>,
+    count: usize,
+    fingerprint: u64,
+}
+
+impl Sack {
+    fn empty(items: usize) -> Self {
+        let groups: Vec<_> = (0..items as u32).collect();
+        let (packed, places) = (vec![false; items], groups.clone());
+        Self { packed, profit: 0, weight: 0, groups, places, count: 0, fingerprint: 0 }
+    }
+
+    /// In no order.
+    pub fn inside(&self) -> &[u32] {
+        &self.groups[..self.count]
+    }
+
+    pub fn outside(&self) -> &[u32] {
+        &self.groups[self.count..]
+    }
+
+    #[inline]
+    fn toggle(&mut self, items: &Knapsack, item: usize) {
+        let leaves = self.packed[item];
+        let (border, sign) = if leaves { (self.count - 1, -1) } else { (self.count, 1) };
+        let (place, other) = (self.places[item], self.groups[border]);
+        self.groups.swap(place as usize, border);
+        self.places.swap(item, other as usize);
+        self.count = border + usize::from(!leaves);
+        self.packed[item] = !leaves;
+        self.profit += sign * items.profits[item];
+        self.weight += sign * items.weights[item];
+        self.fingerprint ^= mix(item as u64);
+    }
+}
+
+pub struct Packer {
+    pub items: Arc<Knapsack>,
+    pub sack: Sack,
+    journal: Journal<u32, Sack>,
+    accepted_fingerprint: u64,
+    /// Both are made at the first call that needs them, so the first solution waits for no sort.
+    rankings: Option<Arc<Rankings>>,
+    core: Option<Core>,
+}
+
+impl Packer {
+    pub fn new(items: Arc<Knapsack>) -> Self {
+        Self {
+            sack: Sack::empty(items.len()),
+            journal: Journal::new(8 + items.len() / 50),
+            accepted_fingerprint: 0,
+            rankings: None,
+            core: None,
+            items,
+        }
+    }
+
+    #[inline]
+    pub fn room(&self) -> i64 {
+        self.items.capacity - self.sack.weight
+    }
+
+    #[inline]
+    pub fn can_take(&self, item: usize) -> bool {
+        self.items.weights[item] <= self.room() && !self.sack.packed[item]
+    }
+
+    #[inline]
+    pub fn toggle(&mut self, item: usize, clock: &mut Clock) {
+        if self.journal.record(item as u32, &self.sack) {
+            clock.spend(30 + self.items.len() / 4);
+        }
+        self.sack.toggle(&self.items, item);
+        clock.spend(TOGGLE_TICKS);
+    }
+
+    pub fn rankings(&mut self, clock: &mut Clock) -> Arc<Rankings> {
+        self.rankings.get_or_insert_with(|| Arc::new(Rankings::new(&self.items, clock))).clone()
+    }
+
+    pub fn empty(&mut self, clock: &mut Clock) {
+        while let Some(&item) = self.sack.inside().last() {
+            self.toggle(item as usize, clock);
+        }
+    }
+
+    /// Packs, in that order, each of `items` that still fits.
+    pub fn fill(&mut self, items: impl Iterator<Item = usize>, clock: &mut Clock) {
+        for item in items {
+            if self.can_take(item) {
+                self.toggle(item, clock);
+            }
+        }
+        clock.spend(self.items.len());
+    }
+}
+
+impl Domain for Packer {
+    type Snapshot = Vec<bool>;
+    type Cost = i64;
+
+    fn heuristics(&self) -> &[Heuristic] {
+        &full::HEURISTICS
+    }
+
+    fn size(&self) -> usize {
+        self.items.len()
+    }
+
+    fn initialise(&mut self, context: &mut Context) {
+        context.clock.spend(10);
+        self.empty(&mut context.clock);
+    }
+
+    fn apply(
+        &mut self,
+        index: usize,
+        parameters: Parameters,
+        mate: &Vec<bool>,
+        context: &mut Context,
+    ) {
+        if index < classic::HEURISTICS.len() {
+            return classic::apply(self, index, parameters.intensity, mate, context);
+        }
+        let mut core =
+            self.core.take().unwrap_or_else(|| Core::new(&self.items, &mut context.clock));
+        core.exchange(self, parameters.depth, context);
+        self.core = Some(core);
+    }
+
+    fn accept(&mut self, _: &mut Clock) {
+        self.journal.commit();
+        self.accepted_fingerprint = self.sack.fingerprint;
+    }
+
+    fn reject(&mut self, clock: &mut Clock) {
+        self.journal.roll_back(&mut self.sack, |sack, item| {
+            sack.toggle(&self.items, item as usize);
+            clock.spend(TOGGLE_TICKS);
+        });
+    }
+
+    fn changed(&mut self, _: &mut Clock) -> bool {
+        self.sack.fingerprint != self.accepted_fingerprint
+    }
+
+    fn save(&self, into: &mut Vec<bool>, clock: &mut Clock) {
+        into.clone_from(&self.sack.packed);
+        clock.spend(10 + self.size() / 40);
+    }
+
+    fn load(&mut self, from: &Vec<bool>, clock: &mut Clock) {
+        for (item, &packed) in from.iter().enumerate() {
+            if self.sack.packed[item] != packed {
+                self.toggle(item, clock);
+            }
+        }
+        clock.spend(10 + self.size() / 2);
+    }
+
+    fn score(&self) -> Score<i64> {
+        Score::feasible(-self.sack.profit)
+    }
+
+    fn value(&self) -> f64 {
+        self.items.sense.value(self.sack.profit)
+    }
+
+    fn objective(&self) -> f64 {
+        self.items.sense.objective(self.sack.profit)
+    }
+
+    fn reaches(&self, target: f64) -> bool {
+        self.items.sense.reaches(self.sack.profit, target)
+    }
+
+    fn audit(&self) -> Result<(), String> {
+        let sack = &self.sack;
+        let packed = (0..self.size()).filter(|&item| sack.packed[item]);
+        if self.items.totals(packed.clone()) != (sack.profit, sack.weight)
+            || packed.fold(0, |print, item| print ^ mix(item as u64)) != sack.fingerprint
+        {
+            return Err(format!("the totals are not {} and {}", sack.profit, sack.weight));
+        }
+        let is_placed = |(item, &place): (usize, &u32)| {
+            sack.groups[place as usize] == item as u32
+                && sack.packed[item] == ((place as usize) < sack.count)
+        };
+        sack.places
+            .iter()
+            .enumerate()
+            .all(is_placed)
+            .then_some(())
+            .ok_or("an item is in the wrong group".into())
+    }
+}

@@ -1,0 +1,127 @@
+//! The knapsack problem as users meet it.
+
+use std::sync::Arc;
+
+use hhcore_engine::{Search, Setup, start};
+use serde_json::{Value, json};
+
+use super::domain::Packer;
+use super::items::{Builder, Knapsack, MAX_ITEMS};
+use super::{formats, full, generate};
+use crate::input::{Arrays, Error, Result, Settings};
+use crate::shared::lists;
+use crate::{Convention, Evaluation, Fit, Info, Instance, Listed};
+
+impl Instance for Knapsack {
+    const INFO: Info = Info {
+        name: "knapsack",
+        title: "0-1 knapsack",
+        objectives: &[
+            Convention { name: "profit", meaning: "profit of the packed items, maximised" },
+            Convention { name: "hyflex", meaning: "minus that profit" },
+        ],
+        generator: generate::DEFAULTS,
+        heuristics: &full::HEURISTICS,
+    };
+
+    type Solution = Vec<u8>;
+    type Snapshot = Vec<bool>;
+
+    fn fit(text: &str) -> Fit {
+        formats::fit(text)
+    }
+
+    fn read(text: &str, objective: Option<&str>) -> Result<Vec<Listed<Self>>> {
+        formats::read(text, objective)
+    }
+
+    fn generate(settings: &Settings, objective: Option<&str>) -> Result<Self> {
+        generate::generate(settings, objective)
+    }
+
+    fn from_arrays(arrays: &Arrays, objective: Option<&str>) -> Result<Self> {
+        let (([count], profits), ([other], weights)) =
+            (arrays.real("profits")?, arrays.real("weights")?);
+        if count != other || !(1..=MAX_ITEMS).contains(&count) {
+            return Err(Error::new(format!(
+                "profits and weights need one length, from 1 to {MAX_ITEMS}, not {count} and {other}"
+            )));
+        }
+        let mut builder = Builder::new(arrays.real::<0>("capacity")?.1[0])?;
+        profits
+            .into_iter()
+            .zip(weights)
+            .try_for_each(|(profit, weight)| builder.push(profit, weight))?;
+        Ok(builder.finish(objective))
+    }
+
+    fn to_arrays(&self) -> Arrays {
+        let (shape, unit) = ([self.len()], self.weight_unit);
+        Arrays::default()
+            .with_real("profits", &shape, self.profits.iter().map(|&p| self.sense.unit.real(p)))
+            .with_real("weights", &shape, self.weights.iter().map(|&weight| unit.real(weight)))
+            .with_real("capacity", &[], [unit.real(self.capacity)])
+    }
+
+    fn objective(&self) -> &'static str {
+        if self.sense.hyflex { "hyflex" } else { "profit" }
+    }
+
+    fn maximises(&self) -> bool {
+        !self.sense.hyflex
+    }
+
+    fn size(&self) -> usize {
+        self.len()
+    }
+
+    fn facts(&self) -> Value {
+        let (profit, weight) = self.totals(0..self.len());
+        json!({
+            "items": self.len(),
+            "capacity": self.weight_unit.number(self.capacity),
+            "total_weight": self.weight_unit.number(weight),
+            "total_profit": self.sense.unit.number(profit),
+        })
+    }
+
+    fn evaluate(&self, flags: &Vec<u8>) -> Result<Evaluation> {
+        lists::check_flags(flags, self.len(), "items")?;
+        let packed = (0..self.len()).filter(|&item| flags[item] == 1);
+        let (profit, weight) = self.totals(packed.clone());
+        let [shown, capacity] =
+            [weight, self.capacity].map(|amount| self.weight_unit.number(amount));
+        let excess = (weight > self.capacity)
+            .then(|| format!("the packed items weigh {shown}, over the capacity of {capacity}"));
+        let evaluation = self.sense.evaluation(profit).violating(Vec::from_iter(excess));
+        Ok(evaluation.with("packed_items", packed.count()).with("weight", shown))
+    }
+
+    fn read_solution(&self, text: &str) -> Result<Vec<u8>> {
+        lists::words(text).map(|flag| flag.whole("an item's flag", 0..=1)).collect()
+    }
+
+    fn write_solution(&self, flags: &Vec<u8>, _: &Evaluation) -> String {
+        lists::line(flags, " ")
+    }
+
+    fn search(self: Arc<Self>, setup: Setup) -> Box<dyn Search> {
+        start(Packer::new(self), setup)
+    }
+
+    fn export(&self, packed: &Vec<bool>) -> Vec<u8> {
+        packed.iter().map(|&packed| packed.into()).collect()
+    }
+
+    fn import(&self, flags: &Vec<u8>) -> Result<Vec<bool>> {
+        match self.evaluate(flags)?.violations.first() {
+            Some(cause) => Err(Error::new(format!("a search cannot start from this: {cause}"))),
+            None => Ok(flags.iter().map(|&flag| flag == 1).collect()),
+        }
+    }
+
+    #[cfg(test)]
+    fn sample(rng: &mut hhcore_engine::Rng) -> Self {
+        generate::sample(rng)
+    }
+}

@@ -1,0 +1,62 @@
+//! An instance: profits, weights and a capacity, as whole numbers.
+
+use crate::input::{Error, Result};
+use crate::shared::decimals::{Decimals, Unit};
+use crate::shared::sense::Maximised;
+
+pub const MAX_ITEMS: usize = 2_000_000;
+
+#[derive(Debug)]
+pub struct Knapsack {
+    pub(super) profits: Vec<i64>,
+    pub(super) weights: Vec<i64>,
+    pub(super) capacity: i64,
+    pub(super) sense: Maximised,
+    pub(super) weight_unit: Unit,
+}
+
+impl Knapsack {
+    pub(super) fn len(&self) -> usize {
+        self.profits.len()
+    }
+
+    /// The profit and the weight of `items`.
+    pub(super) fn totals(&self, items: impl Iterator<Item = usize>) -> (i64, i64) {
+        items.fold((0, 0), |(p, w), item| (p + self.profits[item], w + self.weights[item]))
+    }
+}
+
+pub struct Builder {
+    profits: Decimals,
+    /// The capacity comes first, as it shares their unit.
+    weights: Decimals,
+}
+
+fn not_negative(what: &str, value: f64) -> Result<f64> {
+    if value < 0.0 {
+        Err(Error::new(format!("{what} must not be negative, but is {value}")))
+    } else {
+        Ok(value)
+    }
+}
+
+impl Builder {
+    pub fn new(capacity: f64) -> Result<Self> {
+        let mut weights = Decimals::new("the capacity and the weights");
+        weights.push(not_negative("the capacity", capacity)?)?;
+        Ok(Self { profits: Decimals::new("the profits"), weights })
+    }
+
+    /// An item heavier than the capacity is allowed, as published instances have them.
+    pub fn push(&mut self, profit: f64, weight: f64) -> Result<()> {
+        self.profits.push(not_negative("a profit", profit)?)?;
+        self.weights.push(not_negative("a weight", weight)?)
+    }
+
+    pub fn finish(self, objective: Option<&str>) -> Knapsack {
+        let ((profits, unit), (mut weights, weight_unit)) =
+            (self.profits.finish(), self.weights.finish());
+        let capacity = weights.remove(0);
+        Knapsack { profits, weights, capacity, sense: Maximised::new(unit, objective), weight_unit }
+    }
+}

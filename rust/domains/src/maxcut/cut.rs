@@ -1,0 +1,58 @@
+//! A cut, with the gain of flipping each vertex.
+
+use super::graph::Adjacency;
+use crate::shared::bitset::BitSet;
+use crate::shared::hash::mix;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cut {
+    pub sides: Vec<bool>,
+    pub gains: Vec<i64>,
+    /// The vertices whose gain is positive.
+    pub improving: BitSet,
+    pub weight: i64,
+    pub fingerprint: u64,
+}
+
+impl Cut {
+    pub fn new(links: &Adjacency, sides: Vec<bool>) -> Self {
+        let (mut weight, mut fingerprint) = (0, 0);
+        let gain = |(vertex, &side): (usize, &bool)| {
+            let (mut all, mut crossing) = (0, 0);
+            for link in links.of(vertex) {
+                all += link.weight;
+                crossing += link.weight * i64::from(sides[link.to] != side);
+            }
+            if side {
+                (weight, fingerprint) = (weight + crossing, fingerprint ^ mix(vertex as u64));
+            }
+            all - 2 * crossing
+        };
+        let gains: Vec<_> = sides.iter().enumerate().map(gain).collect();
+        let improving = BitSet::from_fn(sides.len(), |vertex| gains[vertex] > 0);
+        Self { sides, gains, improving, weight, fingerprint }
+    }
+
+    /// Flips `vertex`, tells `on_gain` each neighbour's new gain, and returns the ticks.
+    #[inline]
+    pub fn flip(
+        &mut self,
+        links: &Adjacency,
+        vertex: usize,
+        mut on_gain: impl FnMut(usize, i64),
+    ) -> usize {
+        let (side, gain) = (!self.sides[vertex], self.gains[vertex]);
+        (self.sides[vertex], self.gains[vertex]) = (side, -gain);
+        self.improving.set(vertex, gain < 0);
+        self.weight += gain;
+        self.fingerprint ^= mix(vertex as u64);
+        let links = links.of(vertex);
+        for link in links {
+            let gain = &mut self.gains[link.to];
+            *gain += link.weight * (4 * i64::from(self.sides[link.to] == side) - 2);
+            self.improving.set(link.to, *gain > 0);
+            on_gain(link.to, *gain);
+        }
+        10 + 2 * links.len()
+    }
+}

@@ -1,0 +1,93 @@
+//! The rudy form of Gset and Biq Mac, and the solution files that go with it.
+
+use super::graph::{Builder, Graph, MAX_EDGES, MAX_VERTICES};
+use crate::Fit;
+use crate::input::{Error, Line, Result, Token, lines};
+use crate::shared::lists;
+
+/// A header may claim this many vertices that no edge accounts for.
+const MOST_ISOLATED: usize = 100_000;
+
+fn content(text: &str) -> impl Iterator<Item = Line<'_>> {
+    lines(text).filter(|line| !line.starts_with("#"))
+}
+
+pub fn fit(text: &str) -> Fit {
+    let start: Vec<_> = content(text).take(2).collect();
+    match start.iter().map(|line| line.numbers()).collect::<Vec<_>>()[..] {
+        [Some(2), Some(3)] => Fit::Shape,
+        [Some(2)] if start[0].tokens().skip(1).all(|edges| edges.is("0")) => Fit::Shape,
+        _ => Fit::No,
+    }
+}
+
+fn fields<'a, const N: usize>(line: Line<'a>, what: &str) -> Result<[Token<'a>; N]> {
+    let mut tokens = line.tokens();
+    let fields: [_; N] = std::array::from_fn(|_| tokens.next());
+    if fields[N - 1].is_none() || tokens.next().is_some() {
+        return Err(line.error(format!("expected {what}")));
+    }
+    Ok(fields.map(|field| field.expect("the last one is there")))
+}
+
+pub fn read(text: &str, objective: Option<&str>) -> Result<Graph> {
+    let mut rest = content(text);
+    let header = rest.next().ok_or_else(|| Error::new("the file holds no graph"))?;
+    let [vertices, edges] = fields(header, "the numbers of vertices and of edges")?;
+    let vertices = vertices.whole("the number of vertices", 1..=MAX_VERTICES)?;
+    let edges = edges.whole("the number of edges", 0..=MAX_EDGES)?;
+    if vertices > 2 * edges + MOST_ISOLATED {
+        return Err(header.error(format!("more than {MOST_ISOLATED} vertices would have no edge")));
+    }
+
+    let (mut builder, mut last) = (Builder::new(vertices), header);
+    for done in 0..edges {
+        let ended =
+            || last.error(format!("the file ends after {done} of the header's {edges} edges"));
+        last = rest.next().ok_or_else(ended)?;
+        let [u, v, weight] = fields(last, "an edge: two vertices and a weight")?;
+        let vertex =
+            |token: Token| token.whole("a vertex", 1..=vertices as u32).map(|number| number - 1);
+        builder
+            .push([vertex(u)?, vertex(v)?], weight.real("a weight")?)
+            .map_err(|e| e.on_line(last.number))?;
+    }
+    if let Some(line) = rest.next() {
+        return Err(line.error(format!("the file goes on after the header's {edges} edges")));
+    }
+    if let Some(positions) = builder.repeated_edge() {
+        let [earlier, later] = positions.map(|edge| content(text).nth(1 + edge).unwrap_or(last));
+        return Err(
+            later.error(format!("this edge is already on line {}; list each once", earlier.number))
+        );
+    }
+    Ok(builder.finish(objective))
+}
+
+/// A side for each vertex, as ±1 or as 0 and 1, or else the vertices of one side.
+pub fn read_sides(text: &str, vertices: usize) -> Result<Vec<u8>> {
+    let words = lists::words(text);
+    let side = |word: Token| word.whole("a side", -1..=1i8);
+    // A list of vertices has no 0 or -1, and no two words of 1.
+    if words.clone().take(2).filter(|&word| side(word).is_ok()).count() == vertices.min(2) {
+        let is_signed = words.clone().any(|word| side(word) == Ok(-1));
+        let flag = |word: Token| match side(word)? {
+            0 if is_signed => {
+                Err(word.error("the sides must be -1 and 1, or 0 and 1, but all three occur"))
+            }
+            side => Ok(u8::from(side == 1)),
+        };
+        return words.map(flag).collect();
+    }
+    let mut sides = vec![0; vertices];
+    for word in words {
+        if std::mem::replace(&mut sides[word.whole("a vertex", 1..=vertices)? - 1], 1) == 1 {
+            return Err(word.error(format!("vertex {} is listed twice", word.text)));
+        }
+    }
+    Ok(sides)
+}
+
+pub fn write_sides(sides: &[u8]) -> String {
+    lists::line(sides.iter().map(|&side| 2 * i32::from(side) - 1), ",")
+}

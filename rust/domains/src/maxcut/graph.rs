@@ -1,0 +1,108 @@
+//! An instance: an undirected graph whose weights are whole numbers of one decimal unit.
+
+use crate::input::{Error, Result};
+use crate::shared::decimals::Decimals;
+use crate::shared::sense::Maximised;
+
+pub const MAX_VERTICES: usize = 2_000_000;
+pub const MAX_EDGES: usize = 10_000_000;
+
+#[derive(Debug)]
+pub struct Graph {
+    pub(super) vertices: usize,
+    /// No loops, and no pair twice.
+    pub(super) edges: Vec<[u32; 2]>,
+    pub(super) weights: Vec<i64>,
+    pub(super) sense: Maximised,
+}
+
+impl Graph {
+    /// The weights of the edges whose ends lie on different sides.
+    pub(super) fn crossing<Side: PartialEq>(
+        &self,
+        sides: &[Side],
+    ) -> impl Iterator<Item = i64> + Clone {
+        let edges = self.edges.iter().zip(&self.weights);
+        edges
+            .filter(|&(&[u, v], _)| sides[u as usize] != sides[v as usize])
+            .map(|(_, &weight)| weight)
+    }
+}
+
+pub struct Builder {
+    vertices: usize,
+    edges: Vec<[u32; 2]>,
+    weights: Decimals,
+}
+
+impl Builder {
+    pub fn new(vertices: usize) -> Self {
+        Self { vertices, edges: Vec::new(), weights: Decimals::new("the weights") }
+    }
+
+    /// Both ends are vertices, counted from 0.
+    pub fn push(&mut self, ends: [u32; 2], weight: f64) -> Result<()> {
+        if ends[0] == ends[1] {
+            return Err(Error::new(
+                "an edge joins a vertex to itself, as in a QUBO but not in a cut problem",
+            ));
+        }
+        self.edges.push(ends);
+        self.weights.push(weight)
+    }
+
+    /// The positions of an earlier and a later edge between the same vertices. Adding them up would
+    /// double the cut of a graph that lists both directions.
+    pub fn repeated_edge(&self) -> Option<[usize; 2]> {
+        let key = |&[u, v]: &[u32; 2]| u64::from(u.min(v)) << 32 | u64::from(u.max(v));
+        let mut keys: Vec<_> = self.edges.iter().map(key).collect();
+        keys.sort_unstable();
+        let repeated = keys.windows(2).find(|pair| pair[0] == pair[1])?[0];
+        let mut positions =
+            (0..self.edges.len()).filter(|&edge| key(&self.edges[edge]) == repeated);
+        Some([positions.next()?, positions.next()?])
+    }
+
+    pub fn finish(self, objective: Option<&str>) -> Graph {
+        let (weights, unit) = self.weights.finish();
+        Graph {
+            vertices: self.vertices,
+            edges: self.edges,
+            weights,
+            sense: Maximised::new(unit, objective),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Link {
+    pub to: usize,
+    pub weight: i64,
+}
+
+/// Each vertex's edges, for a search.
+pub struct Adjacency {
+    starts: Vec<usize>,
+    links: Vec<Link>,
+}
+
+impl Adjacency {
+    pub fn new(graph: &Graph) -> Self {
+        let mut starts = vec![0; graph.vertices + 1];
+        graph.edges.as_flattened().iter().for_each(|&end| starts[end as usize] += 1);
+        (0..graph.vertices).for_each(|vertex| starts[vertex + 1] += starts[vertex]);
+        let mut links = vec![Link::default(); 2 * graph.edges.len()];
+        for (&[u, v], &weight) in graph.edges.iter().zip(&graph.weights).rev() {
+            for (from, to) in [(u as usize, v as usize), (v as usize, u as usize)] {
+                starts[from] -= 1;
+                links[starts[from]] = Link { to, weight };
+            }
+        }
+        Self { starts, links }
+    }
+
+    #[inline]
+    pub fn of(&self, vertex: usize) -> &[Link] {
+        &self.links[self.starts[vertex]..self.starts[vertex + 1]]
+    }
+}

@@ -1,0 +1,139 @@
+//! The maximum cut as users meet it.
+
+use std::sync::Arc;
+
+use hhcore_engine::{Search, Setup, start};
+use serde_json::{Value, json};
+
+use super::domain::Cutter;
+use super::graph::{Builder, Graph, MAX_EDGES, MAX_VERTICES};
+use super::{formats, full, generate};
+use crate::input::{Arrays, Error, Result, Settings};
+use crate::shared::lists;
+use crate::{Convention, Evaluation, Fit, Info, Instance, Listed};
+
+impl Instance for Graph {
+    const INFO: Info = Info {
+        name: "maxcut",
+        title: "Maximum cut",
+        objectives: &[
+            Convention { name: "cut", meaning: "weight of the edges between the sides, maximised" },
+            Convention { name: "hyflex", meaning: "minus that weight" },
+        ],
+        generator: generate::DEFAULTS,
+        heuristics: &full::HEURISTICS,
+    };
+
+    type Solution = Vec<u8>;
+    type Snapshot = Vec<bool>;
+
+    fn fit(text: &str) -> Fit {
+        formats::fit(text)
+    }
+
+    fn read(text: &str, objective: Option<&str>) -> Result<Vec<Listed<Self>>> {
+        formats::read(text, objective).map(Listed::alone)
+    }
+
+    fn generate(settings: &Settings, objective: Option<&str>) -> Result<Self> {
+        generate::generate(settings, objective)
+    }
+
+    fn from_arrays(arrays: &Arrays, objective: Option<&str>) -> Result<Self> {
+        let mut vertices = None;
+        if arrays.has("vertices") {
+            vertices = Some(arrays.whole::<0, _>("vertices", 1..=MAX_VERTICES)?.1[0]);
+        }
+        let ([count, columns], ends) =
+            arrays.whole("edges", 0..=vertices.unwrap_or(MAX_VERTICES) as u32 - 1)?;
+        if columns != 2 || count > MAX_EDGES {
+            return Err(Error::new(format!(
+                "edges must be at most {MAX_EDGES} rows of two vertices"
+            )));
+        }
+        let weights =
+            if arrays.has("weights") { arrays.real::<1>("weights")?.1 } else { vec![1.0; count] };
+        if weights.len() != count {
+            return Err(Error::new(format!("weights needs {count} values, one an edge")));
+        }
+        let vertices = vertices.or(ends.iter().max().map(|&last| last as usize + 1));
+        let mut builder = Builder::new(
+            vertices.ok_or_else(|| Error::new("without edges, vertices must be given"))?,
+        );
+        ends.as_chunks()
+            .0
+            .iter()
+            .zip(weights)
+            .try_for_each(|(&ends, weight)| builder.push(ends, weight))?;
+        match builder.repeated_edge() {
+            Some([a, b]) => {
+                Err(Error::new(format!("edges {a} and {b} join the same vertices; list each once")))
+            }
+            None => Ok(builder.finish(objective)),
+        }
+    }
+
+    fn to_arrays(&self) -> Arrays {
+        let count = self.edges.len();
+        Arrays::default()
+            .with_whole("edges", &[count, 2], self.edges.as_flattened().iter().copied())
+            .with_real(
+                "weights",
+                &[count],
+                self.weights.iter().map(|&weight| self.sense.unit.real(weight)),
+            )
+            .with_whole("vertices", &[], [self.vertices as u64])
+    }
+
+    fn objective(&self) -> &'static str {
+        if self.sense.hyflex { "hyflex" } else { "cut" }
+    }
+
+    fn maximises(&self) -> bool {
+        !self.sense.hyflex
+    }
+
+    fn size(&self) -> usize {
+        self.vertices
+    }
+
+    fn facts(&self) -> Value {
+        json!({
+            "vertices": self.vertices,
+            "edges": self.edges.len(),
+            "negative_edges": self.weights.iter().filter(|&&weight| weight < 0).count(),
+            "total_weight": self.sense.unit.number(self.weights.iter().sum()),
+        })
+    }
+
+    fn evaluate(&self, sides: &Vec<u8>) -> Result<Evaluation> {
+        lists::check_flags(sides, self.vertices, "vertices")?;
+        let crossing = self.crossing(sides);
+        Ok(self.sense.evaluation(crossing.clone().sum()).with("cut_edges", crossing.count()))
+    }
+
+    fn read_solution(&self, text: &str) -> Result<Vec<u8>> {
+        formats::read_sides(text, self.vertices)
+    }
+
+    fn write_solution(&self, sides: &Vec<u8>, _: &Evaluation) -> String {
+        formats::write_sides(sides)
+    }
+
+    fn search(self: Arc<Self>, setup: Setup) -> Box<dyn Search> {
+        start(Cutter::new(self), setup)
+    }
+
+    fn export(&self, sides: &Vec<bool>) -> Vec<u8> {
+        sides.iter().map(|&side| side.into()).collect()
+    }
+
+    fn import(&self, sides: &Vec<u8>) -> Result<Vec<bool>> {
+        Ok(sides.iter().map(|&side| side == 1).collect())
+    }
+
+    #[cfg(test)]
+    fn sample(rng: &mut hhcore_engine::Rng) -> Self {
+        generate::sample(rng)
+    }
+}

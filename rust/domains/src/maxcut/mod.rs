@@ -1,0 +1,13 @@
+//! The maximum cut of a weighted graph.
+
+mod classic;
+mod cut;
+mod domain;
+mod formats;
+mod full;
+mod generate;
+mod graph;
+mod instance;
+mod rebuild;
+
+pub use graph::Graph;

@@ -1,0 +1,117 @@
+//! Quadratic assignment as users meet it.
+
+use std::sync::Arc;
+
+use hhcore_engine::{Search, Setup, start};
+use serde_json::{Value, json};
+
+use super::domain::{Assigner, Layout};
+use super::matrices::{MAX_FACILITIES, Qap};
+use super::{formats, full, generate, solution, terms};
+use crate::input::{Arrays, Error, Result, Settings};
+use crate::shared::coverage;
+use crate::{Convention, Evaluation, Fit, Info, Instance, Listed};
+
+impl Instance for Qap {
+    const INFO: Info = Info {
+        name: "qap",
+        title: "Quadratic assignment",
+        objectives: &[
+            Convention {
+                name: "cost",
+                meaning: "sum of flow times distance over all ordered pairs",
+            },
+            Convention { name: "hyflex", meaning: "that cost" },
+        ],
+        generator: generate::DEFAULTS,
+        heuristics: &full::HEURISTICS,
+    };
+
+    type Solution = Vec<usize>;
+    type Snapshot = Layout;
+
+    fn fit(text: &str) -> Fit {
+        formats::fit(text)
+    }
+
+    fn read(text: &str, objective: Option<&str>) -> Result<Vec<Listed<Self>>> {
+        formats::read(text, objective).map(Listed::alone)
+    }
+
+    fn generate(settings: &Settings, objective: Option<&str>) -> Result<Self> {
+        generate::generate(settings, objective)
+    }
+
+    fn from_arrays(arrays: &Arrays, objective: Option<&str>) -> Result<Self> {
+        let (shape, flows) = arrays.whole::<2, _>("flows", 0..=u32::MAX)?;
+        let (other, distances) = arrays.whole("distances", 0..=u32::MAX)?;
+        let size = shape[0];
+        if [shape, other] != [[size; 2]; 2] || !(1..=MAX_FACILITIES).contains(&size) {
+            return Err(Error::new(format!(
+                "flows and distances must be square and of one size, from 1 to {MAX_FACILITIES}, \
+                 not {shape:?} and {other:?}"
+            )));
+        }
+        Self::new(size, flows, distances, objective)
+    }
+
+    fn to_arrays(&self) -> Arrays {
+        Arrays::default()
+            .with_whole("flows", &[self.size; 2], self.flows.iter().copied())
+            .with_whole("distances", &[self.size; 2], self.distances.iter().copied())
+    }
+
+    fn objective(&self) -> &'static str {
+        if self.hyflex { "hyflex" } else { "cost" }
+    }
+
+    fn size(&self) -> usize {
+        self.size
+    }
+
+    fn facts(&self) -> Value {
+        json!({
+            "facilities": self.size,
+            "symmetric_flows": self.is_symmetric(&self.flows),
+            "symmetric_distances": self.is_symmetric(&self.distances),
+        })
+    }
+
+    fn evaluate(&self, places: &Vec<usize>) -> Result<Evaluation> {
+        let mut faults = coverage::violations("location", 0..self.size, places.iter().copied())?;
+        if faults.is_empty() {
+            return Ok(Evaluation::whole(self.cost(places)));
+        }
+        faults.iter_mut().for_each(|fault| fault.push_str(" (counting from 0)"));
+        Ok(Evaluation::incomplete(faults))
+    }
+
+    fn read_solution(&self, text: &str) -> Result<Vec<usize>> {
+        solution::read(text, self)
+    }
+
+    fn write_solution(&self, places: &Vec<usize>, _: &Evaluation) -> String {
+        solution::write(places, self)
+    }
+
+    fn search(self: Arc<Self>, setup: Setup) -> Box<dyn Search> {
+        if terms::fit_single_precision(&self) {
+            start(Assigner::<f32>::new(self), setup)
+        } else {
+            start(Assigner::<f64>::new(self), setup)
+        }
+    }
+
+    fn export(&self, layout: &Layout) -> Vec<usize> {
+        layout.places.clone()
+    }
+
+    fn import(&self, places: &Vec<usize>) -> Result<Layout> {
+        Ok(Layout { cost: self.cost(places), places: places.clone() })
+    }
+
+    #[cfg(test)]
+    fn sample(rng: &mut hhcore_engine::Rng) -> Self {
+        generate::sample(rng)
+    }
+}

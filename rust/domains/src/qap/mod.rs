@@ -1,0 +1,15 @@
+//! The quadratic assignment problem.
+
+mod classic;
+mod domain;
+mod formats;
+mod full;
+mod generate;
+mod instance;
+mod lanes;
+mod matrices;
+mod solution;
+mod table;
+mod terms;
+
+pub use matrices::Qap;

@@ -1,0 +1,301 @@
+//! What every swap would cost, kept up to date in order n² a move (Taillard 1991).
+//!
+//! Beside it stands what each facility would cost at each location with the others in place. That
+//! prices any one swap in constant time, and changes by an outer product when a facility moves.
+
+use hhcore_engine::Clock;
+
+use super::domain::Layout;
+use super::lanes::{Chunk, Exact, LANES, Square, lower, subtract};
+use super::matrices::Qap;
+use super::terms::{Term, own_cost};
+use crate::shared::simd::vectorised;
+
+/// The chunks of which a search for the least cell takes the minimum at a time.
+const BLOCK: usize = 32;
+
+/// A value for each pair `u < v`, row by row. A row begins with the chunk that holds `u + 1`, and
+/// cells that are no pair hold infinity.
+#[derive(Clone)]
+pub struct Pairs<T> {
+    chunks: Vec<Chunk<T>>,
+    /// The chunk at which each row begins, and then the end.
+    starts: Vec<usize>,
+}
+
+impl<T: Exact> Pairs<T> {
+    pub fn new(size: usize) -> Self {
+        let mut starts = vec![0];
+        (0..size).for_each(|u| starts.push(starts[u] + size.div_ceil(LANES) - (u + 1) / LANES));
+        Self { chunks: vec![[T::INFINITY; LANES]; starts[size]], starts }
+    }
+
+    pub fn fill(&mut self, value: T) {
+        self.chunks.fill([value; LANES]);
+    }
+
+    #[inline(always)]
+    fn cell(&self, a: usize, b: usize) -> usize {
+        let (u, v) = (a.min(b), a.max(b));
+        (self.starts[u] - (u + 1) / LANES) * LANES + v
+    }
+
+    fn pair(&self, cell: usize) -> (usize, usize) {
+        let u = self.starts.partition_point(|&start| start <= cell / LANES) - 1;
+        (u, cell - (self.starts[u] - (u + 1) / LANES) * LANES)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, a: usize, b: usize) -> T {
+        self.chunks.as_flattened()[self.cell(a, b)]
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, a: usize, b: usize, value: T) {
+        let cell = self.cell(a, b);
+        self.chunks.as_flattened_mut()[cell] = value;
+    }
+}
+
+pub struct Table<T> {
+    /// The location at which `costs` has each facility. Only after a complete
+    /// [`catch_up`](Self::catch_up) is this a permutation, and `deltas` are valid.
+    held: Vec<Option<usize>>,
+    costs: Square<T>,
+    /// Each facility's cost where it is.
+    current: Vec<T>,
+    deltas: Pairs<T>,
+    is_valid: bool,
+    /// Scratch rows: differences of flows, of distances by location, and the same by facility.
+    rows: [Vec<Chunk<T>>; 3],
+    /// What it costs to add an outer product to `costs`.
+    product_ticks: usize,
+}
+
+impl<T: Exact> Table<T> {
+    pub fn new(qap: &Qap) -> Self {
+        let (n, width) = (qap.size, qap.size.div_ceil(LANES));
+        // Large tables come from further down the memory.
+        let effort = T::EFFORT * (1 + usize::from(n * n * size_of::<T>() > 1 << 19));
+        Self {
+            held: vec![None; n],
+            costs: Square::from_fn(n, |facility, location| own_cost(qap, facility, location)),
+            current: vec![T::ZERO; n],
+            deltas: Pairs::new(n),
+            is_valid: false,
+            rows: std::array::from_fn(|_| vec![[T::ZERO; LANES]; width]),
+            product_ticks: 20 + n * (4 + width * effort) / 4,
+        }
+    }
+
+    /// Brings the table to `places`, unless the search ends first, and returns whether it did.
+    pub fn catch_up(&mut self, terms: &[Term<T>], places: &[usize], clock: &mut Clock) -> bool {
+        clock.spend(places.len());
+        for (facility, &place) in places.iter().enumerate() {
+            if self.held[facility] == Some(place) {
+                continue;
+            }
+            if clock.interrupted() {
+                return false;
+            }
+            let old = self.held[facility].replace(place);
+            vectorised(
+                #[inline(always)]
+                || {
+                    for Term { flows, distances } in terms {
+                        match old {
+                            Some(old) => subtract(
+                                &mut self.rows[1],
+                                distances.row(place),
+                                distances.row(old),
+                            ),
+                            None => self.rows[1].copy_from_slice(distances.row(place)),
+                        }
+                        self.costs.add_product(flows.row(facility), &self.rows[1]);
+                    }
+                },
+            );
+            clock.spend(terms.len() * self.product_ticks);
+            self.is_valid = false;
+        }
+        if !self.is_valid {
+            self.read_current(places);
+            (0..places.len()).for_each(|u| self.price(terms, places, u, u + 1..places.len()));
+            clock.spend(places.len() * places.len() * (1 + terms.len()) / 2);
+            self.is_valid = true;
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn read_current(&mut self, places: &[usize]) {
+        for (facility, (cost, &place)) in self.current.iter_mut().zip(places).enumerate() {
+            *cost = self.costs.at(facility, place);
+        }
+    }
+
+    /// Prices the swaps of `u` with `others` anew. `costs` counts the pair's own cost twice where the
+    /// two are, and not at all where they go.
+    #[inline(always)]
+    fn price(
+        &mut self,
+        terms: &[Term<T>],
+        places: &[usize],
+        u: usize,
+        others: std::ops::Range<usize>,
+    ) {
+        let (from, costs, current) = (places[u], self.costs.row(u).as_flattened(), self.current[u]);
+        let (first, last) = (&terms[0], &terms[terms.len() - 1]);
+        let [flows, distances, back_flows, back_distances] = [
+            first.flows.row(u),
+            first.distances.row(from),
+            last.flows.row(u),
+            last.distances.row(from),
+        ]
+        .map(<[Chunk<T>]>::as_flattened);
+        // With one term, `first` and `last` are the same, and the product is twice what it should be.
+        let back = T::of(terms.len() as i64 - 1);
+        for (v, &to) in others.clone().zip(&places[others]) {
+            let pair = (flows[v] + back * back_flows[v]) * (distances[to] + back_distances[to]);
+            self.deltas.set(
+                u,
+                v,
+                costs[to] + self.costs.at(v, from) - current - self.current[v] + pair,
+            );
+        }
+    }
+
+    pub fn delta(&self, u: usize, v: usize) -> i64 {
+        self.deltas.get(u, v).whole()
+    }
+
+    /// Swaps two facilities of `layout`, which the table has caught up with.
+    pub fn swap(
+        &mut self,
+        terms: &[Term<T>],
+        layout: &mut Layout,
+        (r, s): (usize, usize),
+        clock: &mut Clock,
+    ) {
+        layout.cost += self.delta(r, s);
+        layout.places.swap(r, s);
+        self.held.swap(r, s);
+        let (places, n) = (&layout.places[..], layout.places.len());
+        vectorised(
+            #[inline(always)]
+            || {
+                for Term { flows, distances } in terms {
+                    let [x, y, z] = &mut self.rows;
+                    subtract(x, flows.row(r), flows.row(s));
+                    subtract(y, distances.row(places[r]), distances.row(places[s]));
+                    self.costs.add_product(x, y);
+                    for (z, &place) in z.as_flattened_mut().iter_mut().zip(places) {
+                        *z = y.as_flattened()[place];
+                    }
+                    let Pairs { chunks, starts } = &mut self.deltas;
+                    for (u, bounds) in starts.windows(2).enumerate() {
+                        let (xu, zu, skipped) =
+                            (x.as_flattened()[u], z.as_flattened()[u], (u + 1) / LANES);
+                        let row = chunks[bounds[0]..bounds[1]].iter_mut();
+                        for ((cells, x), z) in row.zip(&x[skipped..]).zip(&z[skipped..]) {
+                            let (old, x, z) = (*cells, *x, *z);
+                            *cells = std::array::from_fn(|lane| {
+                                old[lane] - (xu - x[lane]) * (zu - z[lane])
+                            });
+                        }
+                    }
+                }
+                self.read_current(places);
+                for u in [r, s] {
+                    self.price(terms, places, u, 0..u);
+                    self.price(terms, places, u, u + 1..n);
+                }
+            },
+        );
+        clock.spend(2 * terms.len() * self.product_ticks + 5 * n);
+    }
+
+    /// The first improving swap of a scan that begins at `start` and wraps round.
+    pub fn first_improving(
+        &self,
+        start: (usize, usize),
+        clock: &mut Clock,
+    ) -> Option<(usize, usize)> {
+        let (cells, start) =
+            (self.deltas.chunks.as_flattened(), self.deltas.cell(start.0, start.1));
+        let improves = |delta: &T| *delta < T::ZERO;
+        let found = vectorised(
+            #[inline(always)]
+            || {
+                for (offset, part) in [(start, &cells[start..]), (0, &cells[..start])] {
+                    for (index, block) in part.chunks(64).enumerate() {
+                        if block.iter().fold(false, |any, delta| any | improves(delta)) {
+                            return block
+                                .iter()
+                                .position(improves)
+                                .map(|place| offset + 64 * index + place);
+                        }
+                    }
+                }
+                None
+            },
+        );
+        let looked = found.map_or(cells.len(), |cell| (cell + cells.len() - start) % cells.len());
+        clock.spend(40 + looked * T::EFFORT / (4 * LANES));
+        found.map(|cell| self.deltas.pair(cell))
+    }
+
+    pub fn best(&self, clock: &mut Clock) -> Option<(usize, usize)> {
+        self.best_allowed(&self.deltas, |_, _| true, clock)
+    }
+
+    /// The first of the cheapest swaps that are `allowed`, given their delta and their mark.
+    #[inline]
+    pub fn best_allowed(
+        &self,
+        marks: &Pairs<T>,
+        allowed: impl Fn(T, T) -> bool,
+        clock: &mut Clock,
+    ) -> Option<(usize, usize)> {
+        let key = |delta: T, mark: T| if allowed(delta, mark) { delta } else { T::INFINITY };
+        let (mut least, mut start) = (T::INFINITY, None);
+        vectorised(
+            #[inline(always)]
+            || {
+                let blocks = self.deltas.chunks.chunks(BLOCK).zip(marks.chunks.chunks(BLOCK));
+                for (index, (deltas, marks)) in blocks.enumerate() {
+                    let mut lows = [least; LANES];
+                    for (deltas, marks) in deltas.iter().zip(marks) {
+                        lows = std::array::from_fn(|lane| {
+                            lower(key(deltas[lane], marks[lane]), lows[lane])
+                        });
+                    }
+                    if lows.iter().fold(false, |any, &low| any | (low < least)) {
+                        (least, start) =
+                            (lows.into_iter().fold(least, lower), Some(index * BLOCK * LANES));
+                    }
+                }
+            },
+        );
+        clock.spend(100 + self.product_ticks / 2);
+        let (deltas, marks) = (self.deltas.chunks.as_flattened(), marks.chunks.as_flattened());
+        let cell = (start?..deltas.len())
+            .find(|&cell| deltas[cell] == least && key(least, marks[cell]) == least);
+        cell.map(|cell| self.deltas.pair(cell))
+    }
+
+    /// Compares every delta with two plain evaluations.
+    pub fn audit(&self, qap: &Qap) -> Result<(), String> {
+        let held: Option<Vec<_>> = self.held.iter().copied().collect();
+        let Some(mut places) = held.filter(|_| self.is_valid) else { return Ok(()) };
+        let cost = qap.cost(&places);
+        for (u, v) in (0..qap.size).flat_map(|v| (0..v).map(move |u| (u, v))) {
+            places.swap(u, v);
+            if qap.cost(&places) - cost != self.delta(u, v) {
+                return Err(format!("swapping {u} and {v} does not cost {}", self.delta(u, v)));
+            }
+            places.swap(u, v);
+        }
+        Ok(())
+    }
+}
