@@ -22,6 +22,16 @@ def test_a_problem_is_an_object_or_a_name(taker):
             taker(other)
 
 
+def test_a_plot_takes_the_problem_of_its_result():
+    result = hh.solve("tsp:n=20", calls=9, seed=1)
+    figure = hh.plot("tsp:n=20", result)
+    assert [axes.get_title() for axes in figure.axes] == ["Convergence", "Tour of 20 cities"]
+    assert figure._repr_png_().startswith(b"\x89PNG")
+    for other in ("flowshop:n=20", "tsp:n=19", "tsp:n=21"):
+        with pytest.raises(hh.InputError, match=f"no result of {other}"):
+            hh.plot(other, result)
+
+
 def test_a_store_does_for_its_path_and_one_for_a_list(tmp_path):
     plan = hh.experiments.Experiment(instances=["sat:n=9"], strategies=["auto"], runs=1, calls=9)
     hh.experiments.run(plan, tmp_path / "runs.sqlite", jobs=1)
@@ -30,6 +40,16 @@ def test_a_store_does_for_its_path_and_one_for_a_list(tmp_path):
     for number, form in enumerate([store, store.path, [store], [str(store.path)]]):
         assert hh.experiments.merge(form, tmp_path / f"{number}.sqlite") == 2
         assert len(hh.analysis.Comparison(form).objectives("sat:n=9", "auto")) == 2
+
+
+def test_the_keys_of_an_experiment_may_be_in_capitals(tmp_path):
+    path, text = tmp_path / "a.toml", 'Instances = ["Tour.tsp"]\nSTRATEGIES = ["auto"]\nRuns = 3\n'
+    path.write_text(text)
+    plan = hh.experiments.Experiment.read(path)
+    assert (plan.instances, plan.strategies, plan.runs) == (["Tour.tsp"], ["auto"], 3)
+    path.write_text(f"{text}runs = 4\n")
+    with pytest.raises(hh.InputError, match="same key twice"):
+        hh.experiments.Experiment.read(path)
 
 
 def test_to_dict_is_what_json_prints(cli, tmp_path):

@@ -1,23 +1,32 @@
 """One figure for one result."""
 
 import numpy as np
-from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..problems import Instance
+from ..errors import InputError, blaming
+from ..problems.resolving import ProblemLike, resolve
 from ..result import Result
 from . import pictures
+from .canvas import canvas
 
 
-def plot(problem: Instance, result: Result) -> Figure:
-    """Draw the convergence, the solution and, if the strategy found one, the basic frame."""
-    # Names come from users, and a dollar sign in one is not mathematics.
-    with rc_context({"text.parse_math": False}):
-        learned = result.details.get("basic_frame") is not None
-        draw = pictures.painter(problem)
-        layout = ("CF" if learned else "CC") + (";SS" if draw else "")
-        figure = Figure(figsize=(12, 9 if draw else 5), layout="constrained")
+def plot(problem: ProblemLike, result: Result) -> Figure:
+    """Draw the convergence, the solution and, if the strategy found one, the basic frame.
+
+    `problem` is the one that `result` solves. This is the figure of `hhcore solve --plot`, and its
+    `savefig` writes it to a file.
+    """
+    problem = resolve(problem)
+    draw = pictures.painter(problem)
+    with blaming(f"this is no result of {problem.name}"):
+        if result.domain != problem.domain:
+            raise InputError(f"its domain is {result.domain}")
+        if draw:
+            problem.evaluate(result.solution)
+    learned = result.details.get("basic_frame") is not None
+    layout = ("CF" if learned else "CC") + (";SS" if draw else "")
+    with canvas(12, 9 if draw else 5) as figure:
         axes = figure.subplot_mosaic(layout, width_ratios=[3, 2])
         title = f"{result.instance}: {result.objective:.10g} by {result.strategy}"
         figure.suptitle(title + ("" if result.feasible else " (infeasible)"))

@@ -63,6 +63,8 @@ class Experiment:
                 line = re.match(r"line (\d+)", place)
                 number = int(line[1]) if line else None
                 raise InputError(f"this is not TOML: {cause}", line=number) from None
-            for key in table:
+            if len(lowered := {key.lower(): value for key, value in table.items()}) < len(table):
+                raise InputError("it has the same key twice, in different letter case")
+            for key in lowered:
                 _checks.choice("a key", key, [f.name for f in fields(cls) if f.name != "source"])
-            return cls(**{"instances": [], "strategies": [], **table}, source=Path(path))
+            return cls(**{"instances": [], "strategies": [], **lowered}, source=Path(path))
