@@ -66,9 +66,9 @@ fn descend<T: Exact>(
     while !clock.interrupted() {
         let table = &assigner.table;
         let pair = if steepest {
-            table.best(clock)
+            table.deltas.best(clock)
         } else {
-            table.first_improving(rng.two_below(assigner.qap.size), clock)
+            table.deltas.first_improving(rng.two_below(assigner.qap.size), clock)
         };
         let Some(pair) = pair.filter(|&(u, v)| table.delta(u, v) < 0) else { return };
         assigner.swap_by_table(pair, clock);
@@ -88,7 +88,8 @@ fn tabu_walk<T: Exact>(
     assigner.marks.fill(T::ZERO);
     clock.spend(assigner.qap.size.pow(2) / 32);
     for _ in 0..steps {
-        let unused = assigner.table.best_allowed(&assigner.marks, |_, mark| mark == T::ZERO, clock);
+        let unused =
+            assigner.table.deltas.best_allowed(&assigner.marks, |_, mark| mark == T::ZERO, clock);
         let Some((u, v)) = unused else { return };
         assigner.marks.set(u, v, T::INFINITY);
         assigner.swap_by_table((u, v), clock);
@@ -98,7 +99,7 @@ fn tabu_walk<T: Exact>(
     }
 }
 
-fn reassign_randomly<T: Exact>(
+pub fn reassign_randomly<T: Exact>(
     assigner: &mut Assigner<T>,
     count: usize,
     rng: &mut Rng,

@@ -8,7 +8,8 @@ use super::classic;
 use super::full::{self, Tabu};
 use super::lanes::Exact;
 use super::matrices::{Qap, inverse};
-use super::table::{Pairs, Table};
+use super::pairs::Pairs;
+use super::table::Table;
 use super::terms::{self, Term, own_cost};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

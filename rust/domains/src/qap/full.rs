@@ -1,6 +1,6 @@
 //! Robust tabu search (Taillard 1991).
 
-use hhcore_engine::Kind::LocalSearch;
+use hhcore_engine::Kind::RuinRecreate;
 use hhcore_engine::{Context, Heuristic, Parameters};
 
 use super::classic;
@@ -10,13 +10,15 @@ use crate::shared::sets::{full_set, geometric};
 
 pub const HEURISTICS: [Heuristic; 10] = full_set(
     &classic::HEURISTICS,
-    &[Heuristic::new("robust-tabu", LocalSearch).with_intensity().with_depth()],
+    &[Heuristic::new("robust-tabu", RuinRecreate).with_intensity().with_depth()],
 );
 
+/// The share of the facilities that is reassigned first, at intensity 1.
+const KICK: f64 = 0.5;
 /// The swaps of a call for each facility, at depths 0 and 1.
 const SWAPS: [f64; 2] = [1.0, 300.0];
-/// The longest tenure for each facility, at intensities 0 and 1.
-const TENURE: [f64; 2] = [0.5, 50.0];
+/// The longest tenure for each facility.
+const TENURE: f64 = 3.0;
 /// An assignment that has been out of use for this many times n² swaps is forced.
 const NEGLECT: usize = 5;
 
@@ -26,18 +28,23 @@ pub struct Tabu {
     until: Vec<u32>,
 }
 
-/// Makes the best swap that does not send both facilities back to where they lately were, unless it
-/// gives a new best, and ends at the best assignment that it met.
+/// Reassigns some facilities at random. Then makes, again and again, the best swap that does not send
+/// both facilities back to where they lately were, unless it gives a new best, and ends at the best
+/// assignment that it met.
+///
+/// It is no local search, which a strategy would put after every other move: on structured instances
+/// many plain descents do better than one long walk.
 pub fn robust_tabu<T: Exact>(
     assigner: &mut Assigner<T>,
     Parameters { intensity, depth }: Parameters,
     Context { rng, clock }: &mut Context,
 ) {
+    let n = assigner.qap.size;
+    let kicked = classic::reassign_randomly(assigner, (intensity * KICK * n as f64) as usize, rng);
+    assigner.arrange(&kicked, clock);
     if !assigner.catch_up(clock) {
         return;
     }
-    let n = assigner.qap.size;
-    let longest = n as f64 * geometric(intensity, TENURE[0], TENURE[1]);
     let mut best = assigner.working.clone();
     assigner.marks.fill(T::ZERO);
     assigner.tabu.until.clear();
@@ -56,13 +63,13 @@ pub fn robust_tabu<T: Exact>(
             .flatten();
         let forced = occupant.map(|other| (cell / n, other)).filter(|(r, s)| r != s);
         let (r, s) = forced
-            .or_else(|| table.best_allowed(marks, allowed, clock))
+            .or_else(|| table.deltas.best_allowed(marks, allowed, clock))
             .unwrap_or_else(|| rng.two_below(n));
 
         for facility in [r, s] {
             // The cube of a uniform draw makes most tenures short, as in Taillard's later versions.
             let draw = rng.unit();
-            let tenure = 1 + (draw * draw * draw * longest) as usize;
+            let tenure = 1 + (draw * draw * draw * TENURE * n as f64) as usize;
             assigner.tabu.until[facility * n + assigner.working.places[facility]] =
                 (step + tenure) as u32;
         }

@@ -93,6 +93,12 @@ impl<T: Exact> Square<T> {
     }
 }
 
+/// What it costs to add an outer product to a square. Large ones come from further down the memory.
+pub fn product_ticks<T: Exact>(size: usize) -> usize {
+    let effort = T::EFFORT * (1 + usize::from(size * size * size_of::<T>() > 1 << 19));
+    20 + size * (4 + size.div_ceil(LANES) * effort) / 4
+}
+
 #[inline(always)]
 pub fn subtract<T: Exact>(into: &mut [Chunk<T>], left: &[Chunk<T>], right: &[Chunk<T>]) {
     for ((into, left), right) in into.iter_mut().zip(left).zip(right) {

@@ -8,6 +8,7 @@ mod generate;
 mod instance;
 mod lanes;
 mod matrices;
+mod pairs;
 mod solution;
 mod table;
 mod terms;

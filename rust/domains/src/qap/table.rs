@@ -6,56 +6,11 @@
 use hhcore_engine::Clock;
 
 use super::domain::Layout;
-use super::lanes::{Chunk, Exact, LANES, Square, lower, subtract};
+use super::lanes::{Chunk, Exact, LANES, Square, product_ticks, subtract};
 use super::matrices::Qap;
+use super::pairs::Pairs;
 use super::terms::{Term, own_cost};
 use crate::shared::simd::vectorised;
-
-/// The chunks of which a search for the least cell takes the minimum at a time.
-const BLOCK: usize = 32;
-
-/// A value for each pair `u < v`, row by row. A row begins with the chunk that holds `u + 1`, and
-/// cells that are no pair hold infinity.
-#[derive(Clone)]
-pub struct Pairs<T> {
-    chunks: Vec<Chunk<T>>,
-    /// The chunk at which each row begins, and then the end.
-    starts: Vec<usize>,
-}
-
-impl<T: Exact> Pairs<T> {
-    pub fn new(size: usize) -> Self {
-        let mut starts = vec![0];
-        (0..size).for_each(|u| starts.push(starts[u] + size.div_ceil(LANES) - (u + 1) / LANES));
-        Self { chunks: vec![[T::INFINITY; LANES]; starts[size]], starts }
-    }
-
-    pub fn fill(&mut self, value: T) {
-        self.chunks.fill([value; LANES]);
-    }
-
-    #[inline(always)]
-    fn cell(&self, a: usize, b: usize) -> usize {
-        let (u, v) = (a.min(b), a.max(b));
-        (self.starts[u] - (u + 1) / LANES) * LANES + v
-    }
-
-    fn pair(&self, cell: usize) -> (usize, usize) {
-        let u = self.starts.partition_point(|&start| start <= cell / LANES) - 1;
-        (u, cell - (self.starts[u] - (u + 1) / LANES) * LANES)
-    }
-
-    #[inline(always)]
-    pub fn get(&self, a: usize, b: usize) -> T {
-        self.chunks.as_flattened()[self.cell(a, b)]
-    }
-
-    #[inline(always)]
-    pub fn set(&mut self, a: usize, b: usize, value: T) {
-        let cell = self.cell(a, b);
-        self.chunks.as_flattened_mut()[cell] = value;
-    }
-}
 
 pub struct Table<T> {
     /// The location at which `costs` has each facility. Only after a complete
@@ -64,19 +19,16 @@ pub struct Table<T> {
     costs: Square<T>,
     /// Each facility's cost where it is.
     current: Vec<T>,
-    deltas: Pairs<T>,
+    pub deltas: Pairs<T>,
     is_valid: bool,
     /// Scratch rows: differences of flows, of distances by location, and the same by facility.
     rows: [Vec<Chunk<T>>; 3],
-    /// What it costs to add an outer product to `costs`.
     product_ticks: usize,
 }
 
 impl<T: Exact> Table<T> {
     pub fn new(qap: &Qap) -> Self {
         let (n, width) = (qap.size, qap.size.div_ceil(LANES));
-        // Large tables come from further down the memory.
-        let effort = T::EFFORT * (1 + usize::from(n * n * size_of::<T>() > 1 << 19));
         Self {
             held: vec![None; n],
             costs: Square::from_fn(n, |facility, location| own_cost(qap, facility, location)),
@@ -84,7 +36,7 @@ impl<T: Exact> Table<T> {
             deltas: Pairs::new(n),
             is_valid: false,
             rows: std::array::from_fn(|_| vec![[T::ZERO; LANES]; width]),
-            product_ticks: 20 + n * (4 + width * effort) / 4,
+            product_ticks: product_ticks::<T>(n),
         }
     }
 
@@ -192,7 +144,7 @@ impl<T: Exact> Table<T> {
                     for (z, &place) in z.as_flattened_mut().iter_mut().zip(places) {
                         *z = y.as_flattened()[place];
                     }
-                    let Pairs { chunks, starts } = &mut self.deltas;
+                    let Pairs { chunks, starts, .. } = &mut self.deltas;
                     for (u, bounds) in starts.windows(2).enumerate() {
                         let (xu, zu, skipped) =
                             (x.as_flattened()[u], z.as_flattened()[u], (u + 1) / LANES);
@@ -213,75 +165,6 @@ impl<T: Exact> Table<T> {
             },
         );
         clock.spend(2 * terms.len() * self.product_ticks + 5 * n);
-    }
-
-    /// The first improving swap of a scan that begins at `start` and wraps round.
-    pub fn first_improving(
-        &self,
-        start: (usize, usize),
-        clock: &mut Clock,
-    ) -> Option<(usize, usize)> {
-        let (cells, start) =
-            (self.deltas.chunks.as_flattened(), self.deltas.cell(start.0, start.1));
-        let improves = |delta: &T| *delta < T::ZERO;
-        let found = vectorised(
-            #[inline(always)]
-            || {
-                for (offset, part) in [(start, &cells[start..]), (0, &cells[..start])] {
-                    for (index, block) in part.chunks(64).enumerate() {
-                        if block.iter().fold(false, |any, delta| any | improves(delta)) {
-                            return block
-                                .iter()
-                                .position(improves)
-                                .map(|place| offset + 64 * index + place);
-                        }
-                    }
-                }
-                None
-            },
-        );
-        let looked = found.map_or(cells.len(), |cell| (cell + cells.len() - start) % cells.len());
-        clock.spend(40 + looked * T::EFFORT / (4 * LANES));
-        found.map(|cell| self.deltas.pair(cell))
-    }
-
-    pub fn best(&self, clock: &mut Clock) -> Option<(usize, usize)> {
-        self.best_allowed(&self.deltas, |_, _| true, clock)
-    }
-
-    /// The first of the cheapest swaps that are `allowed`, given their delta and their mark.
-    #[inline]
-    pub fn best_allowed(
-        &self,
-        marks: &Pairs<T>,
-        allowed: impl Fn(T, T) -> bool,
-        clock: &mut Clock,
-    ) -> Option<(usize, usize)> {
-        let key = |delta: T, mark: T| if allowed(delta, mark) { delta } else { T::INFINITY };
-        let (mut least, mut start) = (T::INFINITY, None);
-        vectorised(
-            #[inline(always)]
-            || {
-                let blocks = self.deltas.chunks.chunks(BLOCK).zip(marks.chunks.chunks(BLOCK));
-                for (index, (deltas, marks)) in blocks.enumerate() {
-                    let mut lows = [least; LANES];
-                    for (deltas, marks) in deltas.iter().zip(marks) {
-                        lows = std::array::from_fn(|lane| {
-                            lower(key(deltas[lane], marks[lane]), lows[lane])
-                        });
-                    }
-                    if lows.iter().fold(false, |any, &low| any | (low < least)) {
-                        (least, start) =
-                            (lows.into_iter().fold(least, lower), Some(index * BLOCK * LANES));
-                    }
-                }
-            },
-        );
-        clock.spend(100 + self.product_ticks / 2);
-        let (deltas, marks) = (self.deltas.chunks.as_flattened(), marks.chunks.as_flattened());
-        let cell = (start?..deltas.len())
-            .find(|&cell| deltas[cell] == least && key(least, marks[cell]) == least);
-        cell.map(|cell| self.deltas.pair(cell))
     }
 
     /// Compares every delta with two plain evaluations.
