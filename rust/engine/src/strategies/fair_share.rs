@@ -3,6 +3,7 @@
 use super::Report;
 use super::ils::{Perturbation, Shares, decide};
 use super::patience::Patience;
+use crate::accept::boltzmann;
 use crate::scale::Scale;
 use crate::{Kind, Parameters, Search};
 
@@ -32,7 +33,7 @@ pub fn fair_share_ils(
         [Kind::Mutation, Kind::RuinRecreate].map(|k| Perturbation::of_kind(search, k));
     let options = [mutations, ruins, vec![Perturbation::Restart]].concat();
     let mut climbers = search.indices(&[Kind::LocalSearch]);
-    let mut patience = Patience::new(search.current());
+    let mut patience = Patience::new(search.current(), 1.0);
     let (mut iterations, mut runs) = (0, 0u64);
 
     while search.running() {
@@ -42,7 +43,8 @@ pub fn fair_share_ils(
         }
         runs += 1;
         let (mut shares, mut scale) = (Shares::new(options.len()), Scale::default());
-        let (began, mut best, mut wait) = (search.clock().used(), search.current(), 0.0);
+        let mut best = search.current();
+        patience.on_new_run(search.clock().used());
         while search.running() {
             iterations += 1;
             let before = search.clock().ticks();
@@ -50,15 +52,15 @@ pub fn fair_share_ils(
             let option = shares.draw(&mut search.context().rng);
             options[option].apply(search, parameters);
             descend(search, &mut climbers, parameters);
-            let accepted = decide(search, &mut scale, temperature);
+            let accepted = decide(search, &mut scale, temperature, boltzmann);
             shares.record(option, (search.clock().ticks() - before) as f64 + time_unit, accepted);
 
             let used = search.clock().used();
-            wait += 1.0;
+            patience.on_iteration();
             if search.current() < best {
                 best = search.current();
-                patience.on_new_best(std::mem::take(&mut wait), best, used - began);
-            } else if restarts && patience.is_exhausted(wait, used) {
+                patience.on_new_best(best, used);
+            } else if restarts && patience.is_exhausted(used) {
                 break;
             }
         }

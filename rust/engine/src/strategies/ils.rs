@@ -1,8 +1,7 @@
-//! What Fair-Share ILS and TS-ILS have in common.
+//! What the iterated local searches have in common.
 
-use crate::accept::boltzmann;
 use crate::scale::Scale;
-use crate::{Kind, Parameters, Rng, Search};
+use crate::{Context, Kind, Parameters, Rng, Search};
 
 /// A way to leave the current solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,8 +55,14 @@ impl Shares {
 }
 
 /// Keeps or undoes a whole chain, at a temperature in mean improvements, and returns which.
-/// Coming back to the same solution is no success.
-pub fn decide(search: &mut dyn Search, scale: &mut Scale, temperature: f64) -> bool {
+/// `takes_loss` is given a loss and the temperature in the objective's unit. Coming back to the same
+/// solution is no success.
+pub fn decide(
+    search: &mut dyn Search,
+    scale: &mut Scale,
+    temperature: f64,
+    takes_loss: impl FnOnce(f64, f64, &mut Context) -> bool,
+) -> bool {
     let (current, candidate) = (search.current(), search.candidate());
     scale.observe(current, candidate);
     let accepted = if candidate == current {
@@ -66,7 +71,7 @@ pub fn decide(search: &mut dyn Search, scale: &mut Scale, temperature: f64) -> b
         search.changed()
     } else {
         candidate < current
-            || boltzmann(candidate - current, temperature * scale.unit(), search.context())
+            || takes_loss(candidate - current, temperature * scale.unit(), search.context())
     };
     if accepted {
         search.accept();

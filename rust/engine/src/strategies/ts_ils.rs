@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 
 use super::Report;
 use super::ils::{Perturbation, Shares, decide};
+use crate::accept::boltzmann;
 use crate::scale::Scale;
 use crate::{Kind, Parameters, Rng, Search};
 
@@ -125,7 +126,7 @@ pub fn ts_ils(search: &mut dyn Search, temperature: f64, time_unit: f64) -> Repo
 
         let new_best = search.candidate() < best;
         best = best.min(search.candidate());
-        let accepted = decide(search, &mut scale, temperature);
+        let accepted = decide(search, &mut scale, temperature, boltzmann);
         let time = (search.clock().ticks() - before) as f64 + time_unit;
         used.drain(..).for_each(|(group, option)| shares[group].record(option, time, accepted));
         sampler.record(shape, new_best);

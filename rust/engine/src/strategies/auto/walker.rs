@@ -4,8 +4,9 @@ use super::chains::Chains;
 use super::wheel::Outcome;
 use crate::accept::boltzmann;
 use crate::scale::{self, Scale};
+use crate::strategies::ils::decide;
 use crate::strategies::patience::Patience;
-use crate::{Saved, Search};
+use crate::{Context, Saved, Search};
 
 /// A descent is cut off after two turns and this many ticks.
 const DESCENT_TICKS: u64 = 1_000_000;
@@ -22,6 +23,11 @@ pub fn gain(old: f64, new: f64) -> f64 {
     scale::gain(old, new).max(0.0)
 }
 
+/// A hopeless loss is refused without a draw, as every loss of the strict walker is.
+fn takes_loss(loss: f64, temperature: f64, context: &mut Context) -> bool {
+    loss < 20.0 * temperature && boltzmann(loss, temperature, context)
+}
+
 pub struct Walker {
     chains: Chains,
     /// Whether it accepts losses and restarts.
@@ -30,11 +36,8 @@ pub struct Walker {
     patience: Patience,
     /// Where it stopped, and the best value of the search then.
     parked: Option<(Saved, f64)>,
-    /// Its best value in this run, the iterations since that, and the share of the budget at which
-    /// the run began.
+    /// Its best value in this run.
     record: f64,
-    wait: f64,
-    began: f64,
     pub iterations: u64,
 }
 
@@ -44,11 +47,9 @@ impl Walker {
             chains,
             cools,
             scale: Scale::default(),
-            patience: Patience::new(record),
+            patience: Patience::new(record, PATIENCE),
             parked: None,
             record,
-            wait: 0.0,
-            began: 0.0,
             iterations: 0,
         }
     }
@@ -77,12 +78,11 @@ impl Walker {
             search.context().clock.spend(25);
             self.chains.run(search, 2 * ticks + DESCENT_TICKS);
             let (current, candidate) = (search.current(), search.candidate());
-            let success = self.judge(search, heat);
-            if success > 0.0 {
-                search.accept()
-            } else {
-                search.reject()
-            }
+            let success = match decide(search, &mut self.scale, heat, takes_loss) {
+                true if candidate < current => 1.0,
+                true => NEUTRAL,
+                false => 0.0,
+            };
             let outcome = Outcome {
                 ticks: search.clock().ticks() - start,
                 success,
@@ -91,10 +91,10 @@ impl Walker {
             };
             self.chains.record(outcome, search);
             self.iterations += 1;
-            self.wait += 1.0;
+            self.patience.on_iteration();
             if candidate < self.record {
                 self.on_record(candidate, used);
-            } else if self.cools && self.patience.is_exhausted(self.wait / PATIENCE, used) {
+            } else if self.cools && self.patience.is_exhausted(used) {
                 self.restart(search, used);
             }
         }
@@ -103,7 +103,7 @@ impl Walker {
 
     fn on_record(&mut self, value: f64, used: f64) {
         self.record = value;
-        self.patience.on_new_best(std::mem::take(&mut self.wait), value, used - self.began);
+        self.patience.on_new_best(value, used);
     }
 
     /// What was learned of the chains outlasts a run.
@@ -111,23 +111,8 @@ impl Walker {
         if search.running() {
             self.record = search.restart();
             search.accept();
-            (self.scale, self.wait, self.began) = (Scale::default(), 0.0, used);
+            self.scale = Scale::default();
+            self.patience.on_new_run(used);
         }
-    }
-
-    /// The success of the candidate, which is nil if it is to be rejected.
-    fn judge(&mut self, search: &mut dyn Search, heat: f64) -> f64 {
-        let loss = search.candidate() - search.current();
-        if search.candidate() < search.current() {
-            self.scale.observe(search.current(), search.candidate());
-            return 1.0;
-        }
-        let accepted = if search.candidate() == search.current() {
-            search.changed()
-        } else {
-            let temperature = heat * self.scale.unit();
-            loss < 20.0 * temperature && boltzmann(loss, temperature, search.context())
-        };
-        if accepted { NEUTRAL } else { 0.0 }
     }
 }
