@@ -164,7 +164,7 @@ class Benchmark:
         found = self.classic(self.instances, LEAGUE)
         groups = self.domains | self.suites
         points = {key: formula_one(found[name] for name in names) for key, names in groups.items()}
-        rows = [[s, *(round(column[s], 1) for column in points.values())] for s in points["total"]]
+        rows = [[s, *(round(column[s], 1) for column in points.values())] for s in LEAGUE]
         show(rows, ["strategy", *points])
 
     def champions(self) -> None:
