@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use hhcore_engine::Kind::{Crossover, LocalSearch, Mutation, RuinRecreate};
 use hhcore_engine::{Clock, Context, Domain, Heuristic, Parameters, Rng};
 
+use super::cut::Cut;
 use super::domain::Cutter;
 use super::graph::Adjacency;
 use crate::shared::sets::scaled_count;
@@ -26,32 +27,22 @@ pub const HEURISTICS: [Heuristic; 10] = [
 pub struct Memory {
     /// The vertices that have an edge.
     connected: Vec<usize>,
-    /// A vertex of degree `d` is paired with the first `d` vertices. These, with their degrees, are
-    /// neither among them nor joined to one of them, so the gains of a pair simply add up.
-    apart: Vec<(usize, usize)>,
-    tangled: Vec<usize>,
-    /// For each `d`, the best of the first `d + 1` vertices, as a gain and a vertex.
-    leaders: Vec<(i64, usize)>,
-    /// All zero between calls.
-    weights: Vec<i64>,
+    /// Of the pairs that `best_pair` looks at, those that an edge joins, in rising order.
+    joined: Vec<([usize; 2], i64)>,
+    /// For each `d`, the highest gain among the first `d + 1` vertices.
+    leaders: Vec<i64>,
 }
 
 impl Memory {
     pub fn new(links: &Adjacency, vertices: usize) -> Self {
         let degree = |vertex: usize| links.of(vertex).len();
         let connected: Vec<_> = (0..vertices).filter(|&vertex| degree(vertex) > 0).collect();
-        let is_apart =
-            |&v: &usize| v >= degree(v) && links.of(v).iter().all(|link| link.to >= degree(v));
-        let (apart, tangled): (Vec<_>, _) = connected.iter().copied().partition(is_apart);
-        let highest = (0..vertices).map(degree).max().unwrap_or(0);
-        let apart = apart.into_iter().map(|vertex| (vertex, degree(vertex))).collect();
-        Self {
-            connected,
-            apart,
-            tangled,
-            leaders: vec![(0, 0); highest],
-            weights: vec![0; highest],
-        }
+        let pairs = |&v: &usize| links.of(v).iter().map(move |link| ([v, link.to], link.weight));
+        let mut joined: Vec<_> =
+            connected.iter().flat_map(pairs).filter(|&([v, u], _)| u < degree(v)).collect();
+        joined.sort_unstable();
+        let leaders = vec![0; (0..vertices).map(degree).max().unwrap_or(0)];
+        Self { connected, joined, leaders }
     }
 }
 
@@ -137,43 +128,50 @@ pub fn steepest(cutter: &Cutter, clock: &mut Clock) -> Option<usize> {
 /// HyFlex means to pair a vertex with each of its `d` neighbours, but pairs it with the first `d`
 /// vertices of the graph. Published results include that fault, so it is kept.
 fn best_pair(cutter: &mut Cutter, clock: &mut Clock) -> Option<[usize; 2]> {
-    let Memory { apart, tangled, leaders, weights, .. } = &mut cutter.classic;
-    let (gains, sides) = (&cutter.cut.gains, &cutter.cut.sides);
-    let mut leader = (i64::MIN, 0);
-    for (vertex, entry) in leaders.iter_mut().enumerate() {
-        leader = if gains[vertex] > leader.0 { (gains[vertex], vertex) } else { leader };
-        *entry = leader;
-    }
-    let (mut most, mut best) = (0, None);
-    let mut consider = |gain: i64, pair: [usize; 2]| {
-        if gain >= most && (gain > most || best.is_some_and(|best| pair < best)) {
-            (most, best) = (gain, Some(pair));
-        }
-    };
-    for &(vertex, degree) in apart.iter() {
-        let (gain, partner) = leaders[degree - 1];
-        consider(gains[vertex] + gain, [vertex, partner]);
-    }
-    clock.spend(20 + leaders.len() + apart.len());
-    for &vertex in tangled.iter() {
-        let links = cutter.links.of(vertex);
-        // An edge between the two stays as it is, though each gain counts it as changed.
-        for link in links.iter().filter(|link| link.to < links.len()) {
-            weights[link.to] =
-                if sides[link.to] == sides[vertex] { link.weight } else { -link.weight };
-        }
-        for partner in (0..links.len()).filter(|&partner| partner != vertex) {
-            consider(
-                gains[vertex] + gains[partner] - 2 * std::mem::take(&mut weights[partner]),
-                [vertex, partner],
-            );
-        }
-        clock.spend(10 + 2 * links.len());
-        if clock.interrupted() {
-            break;
+    let (Memory { joined, leaders, .. }, Cut { gains, sides, improving, .. }) =
+        (&mut cutter.classic, &cutter.cut);
+    // The greatest of these is the first of the best pairs.
+    let mut best = (0, Reverse([0, 0]));
+    for &([v, u], weight) in joined.iter() {
+        // The edge stays as it is, though each gain counts it as changed.
+        let gain =
+            gains[v] + gains[u] + if sides[v] == sides[u] { -2 * weight } else { 2 * weight };
+        if gain > best.0 {
+            best = (gain, Reverse([v, u]));
         }
     }
-    best
+    clock.spend(15 + 2 * joined.len() + gains.len() / 100);
+
+    // Any other pair gains the sum of its two gains, so one of the two must be improving.
+    if let Some(first) = improving.iter().next() {
+        let mut leader = i64::MIN;
+        for (entry, &gain) in leaders.iter_mut().zip(gains) {
+            leader = leader.max(gain);
+            *entry = leader;
+        }
+        let (mut all, mut some) = (0..gains.len(), improving.iter());
+        let vertices: &mut dyn Iterator<Item = usize> =
+            if first < leaders.len() { &mut all } else { &mut some };
+        clock.spend(leaders.len());
+        for v in vertices {
+            let degree = cutter.links.of(v).len();
+            clock.spend(3);
+            if degree == 0 || (gains[v] + leaders[degree - 1], Reverse([v, 0])) <= best {
+                continue;
+            }
+            for u in (0..degree).filter(|&u| u != v) {
+                let offer = (gains[v] + gains[u], Reverse([v, u]));
+                if offer > best && joined.binary_search_by_key(&[v, u], |edge| edge.0).is_err() {
+                    best = offer;
+                }
+            }
+            clock.spend(20 + 2 * degree);
+            if clock.interrupted() {
+                break;
+            }
+        }
+    }
+    (best.0 > 0).then_some(best.1.0)
 }
 
 fn one_point(first: &[bool], second: &[bool], rng: &mut Rng) -> Vec<bool> {
