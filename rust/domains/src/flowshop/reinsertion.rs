@@ -8,7 +8,7 @@ use hhcore_engine::Clock;
 
 use super::heads::{Heads, ORIGIN};
 use super::lanes::{LANES, Lanes, Time};
-use super::schedule::{Schedule, charge};
+use super::schedule::Schedule;
 
 /// Which of a job's improving moves to make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +60,9 @@ impl<L: Lanes> Reinsertion<L> {
             #[inline(always)]
             || self.price(schedule, positions),
         );
-        charge::<L>(clock, (20 + 7 * self.machines.len()) * (rows + LANES / 2));
+        // At 64 bits a sweep's vectors no longer fit in the registers.
+        let step = if size_of::<L::Time>() == 8 { 12 } else { 7 };
+        schedule.charge(clock, (20 + step * self.machines.len()) * (rows + LANES / 2));
 
         let lane = least[..positions.len()].iter().position(|&price| price.into() < makespan)?;
         let enough = match pivot {

@@ -6,11 +6,8 @@ use super::heads::{Heads, ORIGIN};
 use super::lanes::{LANES, Lanes, Time};
 use super::shop::FlowShop;
 
-/// Charges for vector steps that take `tenths` of a tick in all at 16 bits.
-#[inline(always)]
-pub fn charge<L: Lanes>(clock: &mut Clock, tenths: usize) {
-    clock.spend(15 + tenths * L::Time::EFFORT / 20);
-}
+/// From here on the tables are far larger than a core's cache, and a step takes half as long again.
+const UNCACHED_OPERATIONS: usize = 500_000;
 
 /// Edits only mark heads and tails as stale; they are recomputed when next needed, and only from
 /// the edit onwards.
@@ -21,6 +18,8 @@ pub struct Schedule<L: Lanes> {
     pub heads: Heads<L::Time>,
     pub tails: Heads<L::Time>,
     prices: Vec<L::Time>,
+    /// What a vector step costs, in quarters of its cost at 16 bits and in the cache.
+    effort: usize,
 }
 
 impl<L: Lanes> Schedule<L> {
@@ -34,7 +33,14 @@ impl<L: Lanes> Schedule<L> {
             heads: Heads::new(forwards, shop.machines),
             tails: Heads::new(backwards.map(narrow).collect(), shop.machines),
             prices: vec![Time::MAX; shop.jobs + LANES],
+            effort: L::Time::EFFORT * if shop.times.len() < UNCACHED_OPERATIONS { 2 } else { 3 },
         }
+    }
+
+    /// Charges for vector steps that take `tenths` of a tick in all at 16 bits.
+    #[inline(always)]
+    pub fn charge(&self, clock: &mut Clock, tenths: usize) {
+        clock.spend(15 + tenths * self.effort / 40);
     }
 
     pub fn order(&self) -> &[u32] {
@@ -62,7 +68,7 @@ impl<L: Lanes> Schedule<L> {
             #[inline(always)]
             || tails.mirror(*lanes, heads, end, order.len()),
         );
-        charge::<L>(clock, 10 * vectors);
+        self.charge(clock, 10 * vectors);
     }
 
     pub fn insert(&mut self, job: u32, position: usize, clock: &mut Clock) {
@@ -75,7 +81,7 @@ impl<L: Lanes> Schedule<L> {
             },
         );
         self.order.insert(position, job);
-        charge::<L>(clock, 7 * vectors);
+        self.charge(clock, 7 * vectors);
     }
 
     /// Becomes `parent` with `job` inserted.
@@ -90,7 +96,7 @@ impl<L: Lanes> Schedule<L> {
         );
         self.order.clone_from(&parent.order);
         self.order.insert(position, job);
-        charge::<L>(clock, 7 * vectors + 100 * self.heads.machines);
+        self.charge(clock, 7 * vectors + 100 * self.heads.machines);
     }
 
     pub fn remove(&mut self, position: usize, clock: &mut Clock) -> u32 {
@@ -103,7 +109,7 @@ impl<L: Lanes> Schedule<L> {
                     + self.tails.remove(lanes, job, length - 1 - position, length)
             },
         );
-        charge::<L>(clock, 7 * vectors);
+        self.charge(clock, 7 * vectors);
         job
     }
 
@@ -114,7 +120,7 @@ impl<L: Lanes> Schedule<L> {
             #[inline(always)]
             || self.heads.refresh(lanes, length) + self.tails.refresh(lanes, length),
         );
-        charge::<L>(clock, 16 * vectors + 50 * self.heads.machines.min(vectors));
+        self.charge(clock, 16 * vectors + 50 * self.heads.machines.min(vectors));
     }
 
     pub fn makespan(&mut self, clock: &mut Clock) -> u64 {
@@ -147,7 +153,7 @@ impl<L: Lanes> Schedule<L> {
                 }
             },
         );
-        charge::<L>(clock, (40 + 9 * times.len()) * (length / LANES + 1));
+        self.charge(clock, (40 + 9 * self.heads.machines) * (length / LANES + 1));
         &self.prices[..=length]
     }
 
