@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use hhcore_domains::input::{self, decode};
+use hhcore_domains::input::{self, text_of};
 use hhcore_domains::{DOMAINS, find};
 use hhcore_engine::{Heuristic, HeuristicSet};
 use pyo3::prelude::*;
@@ -58,7 +58,7 @@ impl Problem {
         domain: Option<&str>,
         objective: Option<&str>,
     ) -> PyResult<Vec<(Option<String>, Self)>> {
-        let all = detached(py, || hhcore_domains::read(&decode(content), domain, objective))?;
+        let all = detached(py, || hhcore_domains::read(&text_of(content)?, domain, objective))?;
         Ok(all.into_iter().map(|loaded| (loaded.name, Self(loaded.instance))).collect())
     }
 
@@ -117,7 +117,7 @@ impl Problem {
     }
 
     fn read_solution(&self, py: Python<'_>, content: &[u8]) -> PyResult<String> {
-        detached(py, || self.0.read_solution(&decode(content)))
+        detached(py, || self.0.read_solution(&text_of(content)?))
     }
 
     fn write_solution(&self, py: Python<'_>, solution: &str) -> PyResult<String> {

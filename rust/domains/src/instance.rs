@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use hhcore_engine::{Heuristic, Search, Setup};
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::{Map, Number, Value};
 
+use crate::input::json::FromJson;
 use crate::input::{Arrays, Result, Settings};
 
 /// One way in which a field scores solutions.
@@ -94,7 +94,7 @@ pub trait Instance: Sized + Send + Sync + 'static {
     const INFO: Info;
 
     /// A solution as users see it, and as JSON holds it. Everything counts from 0.
-    type Solution: Serialize + DeserializeOwned;
+    type Solution: Serialize + FromJson;
     /// The snapshot of the `Domain` that [`search`](Self::search) starts.
     type Snapshot: Send + Sync + 'static;
 

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use hhcore_engine::{Saved, Search, Setup};
-use serde::Deserialize;
 
-use crate::input::{Arrays, Error, Result};
+use crate::input::{Arrays, Error, Result, json};
 use crate::{Evaluation, Info, Instance};
 
 /// [`Instance`] without its types. Solutions pass as JSON text.
@@ -28,27 +27,13 @@ pub trait Problem: Send + Sync {
     fn import(&self, solution: &str) -> Result<Saved>;
 }
 
-fn parse<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T> {
-    serde_json::from_str(json).map_err(|error| {
-        let text = error.to_string();
-        let cause = text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause);
-        let cause = cause.replace("expected usize", "expected a whole number from 0");
-        Error::at(error.line(), format!("not a solution of this problem: {cause}"))
-    })
-}
-
-/// For JSON that the caller made itself, whose line numbers mean nothing to a user.
-fn parse_solution<I: Instance>(json: &str) -> Result<I::Solution> {
-    parse(json).map_err(|error| Error::new(error.message))
-}
-
 fn to_json<I: Instance>(solution: &I::Solution) -> String {
     serde_json::to_string(solution).expect("solutions are lists of numbers and strings")
 }
 
 /// A solution that has an objective.
-fn complete<I: Instance>(instance: &I, json: &str) -> Result<(I::Solution, Evaluation)> {
-    let solution = parse_solution::<I>(json)?;
+fn complete<I: Instance>(instance: &I, solution: &str) -> Result<(I::Solution, Evaluation)> {
+    let solution = json::value(solution)?;
     let evaluation = Instance::evaluate(instance, &solution)?;
     match (&evaluation.objective, evaluation.violations.first()) {
         (None, Some(cause)) => Err(Error::new(format!("the solution is incomplete: {cause}"))),
@@ -82,17 +67,17 @@ impl<I: Instance> Problem for I {
     }
 
     fn evaluate(&self, solution: &str) -> Result<Evaluation> {
-        Instance::evaluate(self, &parse_solution::<I>(solution)?)
+        Instance::evaluate(self, &json::value(solution)?)
     }
 
     fn read_solution(&self, text: &str) -> Result<String> {
-        #[derive(Deserialize)]
-        struct Document<Solution> {
-            solution: Solution,
-        }
         let solution = match text.trim_start().chars().next() {
             None => return Err(Error::new("the file is empty")),
-            Some('{') => parse::<Document<I::Solution>>(text)?.solution,
+            Some('{') => json::document(text)?,
+            Some('[') => Instance::read_solution(self, text).map_err(|error| Error {
+                message: format!("{}; JSON has the form {{\"solution\": [...]}}", error.message),
+                ..error
+            })?,
             Some(_) => Instance::read_solution(self, text)?,
         };
         Ok(to_json::<I>(&solution))

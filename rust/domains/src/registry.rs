@@ -82,9 +82,6 @@ pub fn read(text: &str, domain: Option<&str>, objective: Option<&str>) -> Result
     if text.trim_start().is_empty() {
         return Err(Error::new("the file is empty"));
     }
-    if text.contains('\0') {
-        return Err(Error::new("this is not a text file"));
-    }
     let fits: Vec<_> = DOMAINS.iter().map(|entry| ((entry.fit)(text), entry)).collect();
     let best = fits.iter().map(|(fit, _)| *fit).max().unwrap_or(Fit::No);
     let likely: Vec<_> = fits.iter().filter(|(fit, _)| *fit == best).map(|fit| fit.1).collect();
@@ -102,19 +99,30 @@ pub fn read(text: &str, domain: Option<&str>, objective: Option<&str>) -> Result
             names(DOMAINS)
         ))),
         [entry] => entry.read(text, objective),
-        _ => {
-            let readable = |entry: &&Entry| entry.read(text, None).is_ok();
-            match &likely.iter().copied().filter(readable).collect::<Vec<_>>()[..] {
-                [entry] => entry.read(text, objective),
-                [] => Err(Error::new(format!(
-                    "this looks like a damaged file of one of {}; --domain shows what is wrong",
-                    names(likely)
-                ))),
-                several => Err(Error::new(format!(
-                    "this file fits several domains ({}); choose one with --domain",
-                    names(several.iter().copied())
-                ))),
-            }
+        _ => read_as_one_of(&likely, text, objective),
+    }
+}
+
+/// Bare numbers belong to the one domain that can read them.
+fn read_as_one_of(likely: &[&Entry], text: &str, objective: Option<&str>) -> Result<Vec<Loaded>> {
+    let (mut readings, mut faults) = (Vec::new(), Vec::new());
+    for &entry in likely {
+        match entry.read(text, None) {
+            Ok(loaded) => readings.push((entry, loaded)),
+            Err(error) => faults.push(format!("As {}, {error}", entry.info.name)),
+        }
+    }
+    if readings.len() > 1 {
+        return Err(Error::new(format!(
+            "this file fits several domains ({}); choose one with --domain",
+            names(readings.iter().map(|(entry, _)| *entry))
+        )));
+    }
+    match (readings.pop(), objective) {
+        (Some((_, loaded)), None) => Ok(loaded),
+        (Some((entry, _)), Some(_)) => entry.read(text, objective),
+        (None, _) => {
+            Err(Error::new(format!("no domain can read this file. {}", faults.join(". "))))
         }
     }
 }

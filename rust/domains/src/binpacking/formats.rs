@@ -1,6 +1,7 @@
 //! BPPLIB, cutting stock, OR-Library and HyFlex files, told apart by the shape of their lines.
 
 use super::items::{BinPacking, Builder, MAX_ITEMS};
+use crate::input::limits::MAX_INSTANCES;
 use crate::input::{Error, Line, Result, Token, lines};
 use crate::{Fit, Listed};
 
@@ -10,10 +11,7 @@ fn shape(text: &str) -> Vec<Option<usize>> {
 }
 
 pub fn fit(text: &str) -> Fit {
-    // The knapsack files of kplib differ from cutting stock only in where their blank lines are.
-    let kplib = lines(text).map(|line| line.number).take(4).eq([2, 3, 5, 6]);
     match shape(text)[..] {
-        [Some(1), Some(1), Some(2), ..] if kplib => Fit::No,
         [Some(1)]
         | [Some(1), Some(1) | None]
         | [Some(1), Some(1), Some(1 | 2) | None, ..]
@@ -87,13 +85,8 @@ impl<'a, Lines: Iterator<Item = Line<'a>> + Clone> Reader<Lines> {
 }
 
 fn fields<'a, const N: usize>(line: Line<'a>, what: &str) -> Result<[Token<'a>; N]> {
-    let mut tokens = line.tokens();
-    let fields: [_; N] = std::array::from_fn(|_| tokens.next());
-    if fields.iter().any(Option::is_none) || tokens.next().is_some() {
-        let found = Token { text: line.text, line: line.number };
-        return Err(line.error(format!("this line must hold {what}, not {found}")));
-    }
-    Ok(fields.map(|field| field.expect("checked above")))
+    let found = Token { text: line.text, line: line.number };
+    line.fields().ok_or_else(|| line.error(format!("this line must hold {what}, not {found}")))
 }
 
 pub fn read(text: &str, objective: Option<&str>) -> Result<Vec<Listed<BinPacking>>> {
@@ -101,7 +94,7 @@ pub fn read(text: &str, objective: Option<&str>) -> Result<Vec<Listed<BinPacking
     let instances = match shape(text)[..] {
         [Some(1), None, Some(3), ..] => {
             let [count] = reader.header("the number of instances")?;
-            let count = count.whole("the number of instances", 1..=MAX_ITEMS)?;
+            let count = count.whole("the number of instances", 1..=MAX_INSTANCES)?;
             let place = |number| format!("instance {number} of the header's {count}");
             (1..=count)
                 .map(|number| reader.named(&place(number), objective))
@@ -170,8 +163,7 @@ mod tests {
 
     #[test]
     fn files_of_other_problems_do_not_fit() {
-        for text in ["2 10\n3 4\n5 6", "2\n0 1\n1 0", "\n2\n10\n\n3 4\n5 6", "a\nb\n2 1\n0 5\n0 6"]
-        {
+        for text in ["2 10\n3 4\n5 6", "2\n0 1\n1 0", "a\nb\n2 1\n0 5\n0 6"] {
             assert_eq!(fit(text), Fit::No, "{text}");
         }
     }

@@ -7,7 +7,7 @@ use std::iter::Peekable;
 
 use super::shop::{FlowShop, MAX_JOBS, MAX_MACHINES, MAX_TIME};
 use super::taillard;
-use crate::input::{Error, Line, Result, Token, lines};
+use crate::input::{Error, Line, Result, Token, limits, lines};
 use crate::{Fit, Listed};
 
 const PAIRS_HEADER: usize = 2;
@@ -56,13 +56,14 @@ pub fn fit(text: &str) -> Fit {
 pub fn read(text: &str, objective: Option<&str>) -> Result<Vec<Listed<FlowShop>>> {
     let mut lines = lines(text).peekable();
     if lines.peek().is_some_and(|line| line.numbers() > Some(TAILLARD_HEADER)) {
-        return bare_rows(lines.collect(), objective).map(Listed::alone);
+        return bare_rows(lines, objective).map(Listed::alone);
     }
     let mut listed = Vec::new();
     // The name, and the last line, of the titles that have no instance under them yet.
     let (mut name, mut title) = (None, None);
     while let Some(line) = lines.next() {
         if line.numbers().is_some() {
+            limits::check_room(listed.len()).map_err(|error| error.on_line(line.number))?;
             let mut block = block(line, &mut lines, objective)?;
             block.name = name.take().or(block.name);
             listed.push(block);
@@ -70,7 +71,7 @@ pub fn read(text: &str, objective: Option<&str>) -> Result<Vec<Listed<FlowShop>>
         } else if wording(line).contains("machine seed") {
             return Err(line.error("this is a job shop or an open shop, not a flow shop"));
         } else if !line.starts_with("+") && !line.starts_with("#") && !line.first().is("EOF") {
-            if let [keyword, word] = line.tokens().take(3).collect::<Vec<_>>()[..]
+            if let Some([keyword, word]) = line.fields()
                 && keyword.is("instance")
             {
                 name = Some(word.text.to_owned());
@@ -95,12 +96,12 @@ fn block<'a>(
     lines: &mut Peekable<impl Iterator<Item = Line<'a>>>,
     objective: Option<&str>,
 ) -> Result<Listed<FlowShop>> {
-    let fields: Vec<_> = header.tokens().collect();
+    let fields: Vec<_> = header.tokens().take(TAILLARD_HEADER + 1).collect();
     if ![PAIRS_HEADER, TAILLARD_HEADER].contains(&fields.len()) {
         return Err(header.error(format!(
             "expected a header, 'jobs machines' or 'jobs machines seed upper lower', but found {} \
              numbers",
-            fields.len()
+            header.tokens().count()
         )));
     }
     let jobs = fields[0].whole("the number of jobs", 1..=MAX_JOBS)?;
@@ -113,12 +114,12 @@ fn block<'a>(
         let ends = || Error::at(last, format!("the file ends after {number} of {count} {noun}s"));
         let line = lines.next().ok_or_else(ends)?;
         last = line.number;
-        let row: Vec<_> = line.tokens().collect();
+        let row: Vec<_> = line.tokens().take(length + 1).collect();
         if row.len() != length {
             return Err(line.error(format!(
                 "{noun} {} of {count} needs {length} numbers ({content}), not {}",
                 number + 1,
-                row.len()
+                line.tokens().count()
             )));
         }
         Ok(row)
@@ -165,16 +166,23 @@ fn check_route(pairs: &[Token]) -> Result<()> {
 }
 
 /// Nothing here states a size, so whatever could be the remains of another format is refused.
-fn bare_rows(rows: Vec<Line>, objective: Option<&str>) -> Result<FlowShop> {
+fn bare_rows<'a>(
+    lines: impl Iterator<Item = Line<'a>>,
+    objective: Option<&str>,
+) -> Result<FlowShop> {
+    let rows: Vec<_> = lines.take(MAX_MACHINES + 1).collect();
+    if let Some(extra) = rows.get(MAX_MACHINES) {
+        return Err(extra.error(format!("there are rows for more than {MAX_MACHINES} machines")));
+    }
     let (first, jobs, machines) = (rows[0], rows[0].tokens().count(), rows.len());
     if machines == 1 {
         return Err(first.error("a file without a header needs rows for two machines or more"));
     }
-    let labels: Vec<_> = first.tokens().step_by(2).collect();
-    if labels.iter().zip(0..).all(|(label, machine)| label.text.parse() == Ok(machine)) {
+    let labels = first.tokens().step_by(2);
+    if labels.zip(0..).all(|(label, machine)| label.text.parse() == Ok(machine)) {
         return Err(first.error("these pairs of machine and time lack the header 'jobs machines'"));
     }
-    FlowShop::check_size(jobs, machines)?;
+    FlowShop::check_size(jobs, machines).map_err(|error| error.on_line(first.number))?;
     let mut times = Vec::new();
     for (row, machine) in rows.into_iter().zip(1..) {
         let length = row.tokens().count();

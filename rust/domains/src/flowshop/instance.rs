@@ -9,8 +9,8 @@ use super::domain::{Sequence, Sequencing};
 use super::lanes::Portable;
 use super::shop::{FlowShop, MAX_TIME};
 use super::{formats, full, generate};
-use crate::input::{Arrays, Result, Settings, Token, lines};
-use crate::shared::coverage;
+use crate::input::{Arrays, Result, Settings};
+use crate::shared::{coverage, lists};
 use crate::{Convention, Evaluation, Fit, Info, Instance, Listed};
 
 impl Instance for FlowShop {
@@ -64,28 +64,19 @@ impl Instance for FlowShop {
     }
 
     fn evaluate(&self, order: &Vec<usize>) -> Result<Evaluation> {
-        let mut faults = coverage::violations("job", 0..self.jobs, order.iter().copied())?;
+        let faults = coverage::of_permutation("job", self.jobs, order)?;
         if faults.is_empty() {
             return Ok(Evaluation::whole(self.makespan(order.iter().copied())));
         }
-        // A solution file counts from 1, so its reader could take these for other jobs.
-        faults.iter_mut().for_each(|fault| fault.push_str(" (counting from 0)"));
         Ok(Evaluation::incomplete(faults))
     }
 
     fn read_solution(&self, text: &str) -> Result<Vec<usize>> {
-        let mut order = Vec::new();
-        for line in lines(text).filter(|line| !line.starts_with("#")) {
-            let words = line.text.split(|c: char| c.is_whitespace() || ",;()[]".contains(c));
-            for text in words.filter(|word| !word.is_empty()) {
-                order.push(Token { text, line: line.number }.whole("a job", 1..=self.jobs)? - 1);
-            }
-        }
-        Ok(order)
+        lists::words(text).map(|job| Ok(job.whole("a job", 1..=self.jobs)? - 1)).collect()
     }
 
     fn write_solution(&self, order: &Vec<usize>, _: &Evaluation) -> String {
-        order.iter().map(|job| (job + 1).to_string()).collect::<Vec<_>>().join(" ") + "\n"
+        lists::line(order.iter().map(|job| job + 1), " ")
     }
 
     /// Uses the narrowest lanes that hold the makespan of every order.

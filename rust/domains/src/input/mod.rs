@@ -1,11 +1,13 @@
-//! What users hand to a domain: text, arrays and generator settings.
+//! What users hand to a domain: text, JSON, arrays and generator settings.
 
 mod arrays;
 mod error;
+pub mod json;
+pub mod limits;
 mod settings;
 mod text;
 
 pub use arrays::{Array, Arrays};
 pub use error::{Error, Result};
 pub use settings::Settings;
-pub use text::{Line, Token, Tokens, decode, lines};
+pub use text::{Line, Token, Tokens, decode, lines, text_of};

@@ -1,17 +1,40 @@
 //! Text as lines and words that remember where they stood.
 
+use std::borrow::Cow;
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::str::{FromStr, SplitWhitespace};
 
 use super::{Error, Result};
 
-/// UTF-8, or what a byte-order mark says, with `\n` for every kind of line end. Other bytes can
-/// only be in names and comments, and become U+FFFD.
-pub fn decode(bytes: &[u8]) -> String {
+/// Any binary format has a zero byte this early.
+const SNIFFED_BYTES: usize = 4096;
+
+/// A user's file as text, unless it is binary.
+pub fn text_of(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    if decode(&bytes[..bytes.len().min(SNIFFED_BYTES)]).contains('\0') {
+        return Err(Error::new("this is not a text file; save it as plain text in UTF-8"));
+    }
+    Ok(decode(bytes))
+}
+
+/// UTF-8, or what a byte-order mark says, with `\n` for every kind of line end. Other bytes become
+/// U+FFFD, which does no harm in titles and comments.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
     // DOS editors end a file with Ctrl-Z, and some benchmark sets are that old.
-    text.trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n")
+    let kept = text.trim_end_matches('\u{1a}');
+    if kept.len() == text.len() && !kept.contains('\r') {
+        return text;
+    }
+    let mut plain = String::with_capacity(kept.len());
+    for (index, part) in kept.split('\r').enumerate() {
+        if index > 0 && !part.starts_with('\n') {
+            plain.push('\n');
+        }
+        plain.push_str(part);
+    }
+    plain.into()
 }
 
 /// A line that is not blank, trimmed.
@@ -36,6 +59,14 @@ impl<'a> Line<'a> {
 
     pub fn first(self) -> Token<'a> {
         self.tokens().next().unwrap_or(Token { text: "", line: self.number })
+    }
+
+    /// Its words, if there are exactly `N`.
+    pub fn fields<const N: usize>(self) -> Option<[Token<'a>; N]> {
+        let mut tokens = self.tokens();
+        let fields = std::array::from_fn(|_| tokens.next().unwrap_or(Token { text: "", line: 0 }));
+        (fields.iter().all(|field| !field.text.is_empty()) && tokens.next().is_none())
+            .then_some(fields)
     }
 
     /// How many numbers the line holds, if it holds nothing else.
@@ -65,7 +96,11 @@ impl Display for Token<'_> {
         const SHOWN: usize = 30;
         let start: String = self.text.chars().take(SHOWN).collect();
         let rest = if start.len() < self.text.len() { "..." } else { "" };
-        write!(f, "'{}{rest}'", start.escape_debug())
+        write!(f, "'{}{rest}'", start.escape_debug())?;
+        if start.contains(char::REPLACEMENT_CHARACTER) {
+            f.write_str(" (the file is not in UTF-8)")?;
+        }
+        Ok(())
     }
 }
 
@@ -75,8 +110,17 @@ impl Token<'_> {
         self.text.eq_ignore_ascii_case(keyword)
     }
 
+    /// Text that results will show, so that none of it may have been lost in decoding.
+    pub fn name(self, what: impl Display) -> Result<String> {
+        if self.text.contains(|c: char| c == char::REPLACEMENT_CHARACTER || c.is_control()) {
+            return Err(self.error(format!("{what} must be readable text, not {self}")));
+        }
+        Ok(self.text.to_owned())
+    }
+
+    /// Also NaN and infinity, so that their line is read as data and they are refused by name.
     pub fn is_number(self) -> bool {
-        self.text.parse::<f64>().is_ok_and(f64::is_finite)
+        self.text.parse::<f64>().is_ok()
     }
 
     /// A whole number within `range`; `100.0` is one too. `what` reads like "the capacity".
@@ -154,6 +198,15 @@ mod tests {
         for bytes in ["\u{feff}é\r\nb".as_bytes(), "é\rb\u{1a}".as_bytes(), &utf16] {
             assert_eq!(decode(bytes), "é\nb");
         }
+        assert_eq!(decode(b"a\r\r\n\n\rb\r"), "a\n\n\n\nb\n");
+    }
+
+    #[test]
+    fn another_encoding_is_named_as_the_cause() {
+        let text = decode(b"Jos\xe9");
+        let error = Token { text: &text, line: 1 }.name("an ID").unwrap_err();
+        assert!(error.message.ends_with("(the file is not in UTF-8)"), "{error}");
+        assert!(text_of(b"p\0 \0c\0n\0f\0").unwrap_err().message.ends_with("in UTF-8"));
     }
 
     #[test]

@@ -3,20 +3,29 @@
 use std::iter::Peekable;
 
 use super::items::{Builder, Knapsack, MAX_ITEMS};
-use crate::input::{Error, Line, Result, Token, lines};
+use crate::input::{Error, Line, Result, Token, limits, lines};
 use crate::{Fit, Listed};
 
 const HYFLEX: [&str; 2] = ["npieces", "capacity"];
 const PISINGER: [&str; 2] = ["n", "c"];
+/// Lines above a block of Pisinger's, of which the last is its name.
+const MOST_TITLES: usize = 5;
 
-/// A spreadsheet pads the short lines of a CSV file with separators.
+/// A spreadsheet pads the short lines of a CSV file with separators. Between semicolons, a comma
+/// is a decimal mark.
 fn fields(line: Line<'_>) -> Vec<Token<'_>> {
-    let words = line.text.split(|c: char| c.is_whitespace() || ",;:\"".contains(c));
+    let separator = if line.text.contains(';') { ';' } else { ',' };
+    let words = line.text.split(|c: char| c.is_whitespace() || [separator, ':', '"'].contains(&c));
     words
         .filter(|word| !word.is_empty())
         .take(5)
         .map(|text| Token { text, line: line.number })
         .collect()
+}
+
+/// Without the rows that a spreadsheet has left empty.
+fn content(text: &str) -> impl Iterator<Item = Line<'_>> {
+    lines(text).filter(|line| !line.text.trim_start_matches([',', ';', ' ', '\t']).is_empty())
 }
 
 /// The value on a line `KEY VALUE`.
@@ -32,7 +41,7 @@ fn is_hyflex(text: &str) -> bool {
 }
 
 fn is_pisinger(text: &str) -> bool {
-    let start: Vec<_> = lines(text).take(3).collect();
+    let start: Vec<_> = content(text).take(MOST_TITLES + 2).collect();
     let opens =
         |pair: &[Line]| pair.iter().zip(PISINGER).all(|(&line, key)| keyed(line, key).is_some());
     start.first().is_some_and(|line| line.starts_with("knapPI")) || start.windows(2).any(opens)
@@ -57,10 +66,12 @@ pub fn fit(text: &str) -> Fit {
 }
 
 pub fn read(text: &str, objective: Option<&str>) -> Result<Vec<Listed<Knapsack>>> {
-    let mut reader = Reader { lines: lines(text).peekable(), line: 1, objective };
-    if is_pisinger(text) {
+    let is_csv = is_pisinger(text);
+    let mut reader = Reader { lines: content(text).peekable(), line: 1, is_csv, objective };
+    if is_csv {
         let mut listed = Vec::new();
-        while reader.lines.peek().is_some() {
+        while let Some(line) = reader.lines.peek() {
+            limits::check_room(listed.len()).map_err(|error| error.on_line(line.number))?;
             listed.push(reader.pisinger()?);
         }
         return Ok(listed);
@@ -80,6 +91,7 @@ struct Reader<'a, Lines: Iterator> {
     lines: Peekable<Lines>,
     /// The number of the last line read.
     line: usize,
+    is_csv: bool,
     objective: Option<&'a str>,
 }
 
@@ -87,6 +99,16 @@ impl<'a, Lines: Iterator<Item = Line<'a>>> Reader<'a, Lines> {
     fn expect(&mut self, what: impl std::fmt::Display) -> Result<Line<'a>> {
         let line = self.lines.next().inspect(|line| self.line = line.number);
         line.ok_or_else(|| Error::at(self.line, format!("the file ends before {what}")))
+    }
+
+    fn real(&self, token: Token, what: &str) -> Result<f64> {
+        match token.text.split_once(',') {
+            // With three digits after it, the comma could also separate thousands.
+            Some((whole, decimals)) if self.is_csv && decimals.len() != 3 => {
+                Token { text: &format!("{whole}.{decimals}"), ..token }.real(what)
+            }
+            _ => token.real(what),
+        }
     }
 
     /// The number of items and the capacity, each after its key.
@@ -101,14 +123,13 @@ impl<'a, Lines: Iterator<Item = Line<'a>>> Reader<'a, Lines> {
     /// `columns` names what a line holds, of which two are "profit" and "weight".
     fn items(&mut self, [count, capacity]: [Token; 2], columns: &[&str]) -> Result<Knapsack> {
         let count = count.whole("the number of items", 1..=MAX_ITEMS)?;
-        let mut builder =
-            Builder::new(capacity.real("the capacity")?).map_err(|e| e.on_line(capacity.line))?;
+        let mut builder = Builder::new(self.real(capacity, "the capacity")?)
+            .map_err(|e| e.on_line(capacity.line))?;
         let profit = usize::from(columns[0] != "profit");
         for item in 1..=count {
             let line = self.expect(format_args!("item {item} of the header's {count}"))?;
             // Where commas do not separate, one in a number must not pass for a separator.
-            let row =
-                if columns.len() == 4 { fields(line) } else { line.tokens().take(4).collect() };
+            let row = if self.is_csv { fields(line) } else { line.tokens().take(4).collect() };
             if row.len() != columns.len() {
                 let columns = columns.join(", ");
                 return Err(
@@ -116,7 +137,7 @@ impl<'a, Lines: Iterator<Item = Line<'a>>> Reader<'a, Lines> {
                 );
             }
             builder
-                .push(row[profit].real("a profit")?, row[profit + 1].real("a weight")?)
+                .push(self.real(row[profit], "a profit")?, self.real(row[profit + 1], "a weight")?)
                 .map_err(|error| error.on_line(line.number))?;
         }
         Ok(builder.finish(self.objective))
@@ -145,7 +166,12 @@ impl<'a, Lines: Iterator<Item = Line<'a>>> Reader<'a, Lines> {
     }
 
     fn pisinger(&mut self) -> Result<Listed<Knapsack>> {
-        let title = self.lines.next_if(|&line| keyed(line, PISINGER[0]).is_none());
+        // A row of numbers is no title: it belongs to a block that has lost its header.
+        let is_title = |&line: &Line| {
+            keyed(line, PISINGER[0]).is_none()
+                && !fields(line).iter().all(|field| field.is_number())
+        };
+        let title = std::iter::from_fn(|| self.lines.next_if(is_title)).take(MOST_TITLES).last();
         self.line = title.map_or(self.line, |line| line.number);
         let name = title.and_then(|line| fields(line).first().map(|word| word.text.to_owned()));
         let header = self.header(PISINGER)?;
@@ -153,11 +179,7 @@ impl<'a, Lines: Iterator<Item = Line<'a>>> Reader<'a, Lines> {
             self.lines.next_if(|&line| keyed(line, key).is_some());
         }
         let instance = self.items(header, &["index", "profit", "weight", "flag"])?;
-        while self
-            .lines
-            .next_if(|&line| line.starts_with("--") || fields(line).is_empty())
-            .is_some()
-        {}
+        while self.lines.next_if(|&line| line.starts_with("--")).is_some() {}
         match self.lines.peek() {
             Some(&line) if fields(line).len() == 4 => Err(surplus(line, &instance)),
             _ => Ok(Listed { name, instance }),

@@ -22,12 +22,7 @@ pub fn fit(text: &str) -> Fit {
 }
 
 fn fields<'a, const N: usize>(line: Line<'a>, what: &str) -> Result<[Token<'a>; N]> {
-    let mut tokens = line.tokens();
-    let fields: [_; N] = std::array::from_fn(|_| tokens.next());
-    if fields[N - 1].is_none() || tokens.next().is_some() {
-        return Err(line.error(format!("expected {what}")));
-    }
-    Ok(fields.map(|field| field.expect("the last one is there")))
+    line.fields().ok_or_else(|| line.error(format!("expected {what}")))
 }
 
 pub fn read(text: &str, objective: Option<&str>) -> Result<Graph> {

@@ -7,6 +7,9 @@ use super::spreadsheet::{Ids, readings};
 use crate::input::{Error, Result, Token};
 
 const CORNER: &str = "employee";
+const DELIMITERS: [u8; 3] = [b'\t', b';', b','];
+/// The largest roster has under half as many.
+const MAX_CELLS: usize = 2_000_000;
 
 struct Record {
     line: usize,
@@ -98,11 +101,15 @@ fn columns(period: &Period, header: &Record) -> Result<Vec<usize>> {
 }
 
 pub fn read(period: &Period, text: &str) -> Result<Vec<Duty>> {
+    let mut ends = text.bytes().filter(|byte| *byte == b'\n' || DELIMITERS.contains(byte));
+    if ends.nth(MAX_CELLS).is_some() {
+        return Err(Error::new(format!("a roster's file may have {MAX_CELLS} cells at most")));
+    }
     let [employees, shifts] = ids(period);
     let known = |record: &Record| employees.find(record.cell(0).text).is_some();
     // The delimiter is the one that sets the employees' IDs apart.
-    let attempts = [b'\t', b';', b','].map(|delimiter| records(text, delimiter));
-    let records = attempts.into_iter().max_by_key(|all| all.iter().filter(|r| known(r)).count());
+    let attempts = DELIMITERS.into_iter().map(|delimiter| records(text, delimiter));
+    let records = attempts.max_by_key(|all| all.iter().filter(|r| known(r)).count());
     let records = records.unwrap_or_default();
 
     let header = records.iter().position(|record| record.cell(0).is(CORNER) && record.used() > 1);

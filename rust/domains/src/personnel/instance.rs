@@ -12,6 +12,9 @@ use super::{arrays, full, generate, grid, plain, ros, text};
 use crate::input::{Arrays, Error, Result, Settings, Token};
 use crate::{Convention, Evaluation, Fit, Info, Instance, Listed};
 
+/// Its rules take some fifty times the room of their text. Published files are below 2 MiB.
+const MAX_FILE_MIB: usize = 16;
+
 /// By the number of words that the horizon takes.
 enum Compiled {
     Months(Arc<Model<1>>),
@@ -112,6 +115,9 @@ impl Instance for Ward {
     }
 
     fn read(text: &str, objective: Option<&str>) -> Result<Vec<Listed<Self>>> {
+        if text.len() > MAX_FILE_MIB << 20 {
+            return Err(Error::new(format!("a ward's file may have {MAX_FILE_MIB} MiB at most")));
+        }
         let is_xml = text.trim_start().starts_with('<');
         let period = if is_xml { ros::read(text)? } else { text::read(text)? };
         Self::new(period, objective).map(Listed::alone)

@@ -126,7 +126,7 @@ fn limits(line: Line, shifts: &Ids) -> Result<(String, Limits)> {
         min_rest: min_rest.whole("MinConsecutiveDaysOff", 0..=MAX_COUNT)?,
         max_weekends: max_weekends.whole("MaxWeekends", 0..=MAX_COUNT)?,
     };
-    Ok((id.text.to_owned(), limits))
+    Ok((id.name("an ID")?, limits))
 }
 
 pub fn read(text: &str) -> Result<Period> {
@@ -153,7 +153,7 @@ pub fn read(text: &str) -> Result<Period> {
             }
         };
         let barred = barred.into_iter().try_fold(0, |all, id| Ok(all | only(shifts.duty(id)?)))?;
-        Ok((id.text.to_owned(), minutes.whole("a shift's minutes", 0..=MAX_COUNT)?, barred))
+        Ok((id.name("an ID")?, minutes.whole("a shift's minutes", 0..=MAX_COUNT)?, barred))
     };
     let kinds: Vec<_> = shift_rows.iter().map(shift).collect::<Result<_>>()?;
     let mut builder = Builder::new(staff.len(), days, kinds)?;

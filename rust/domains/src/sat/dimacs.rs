@@ -2,6 +2,7 @@
 
 use super::formula::{Formula, MAX_LITERALS, MAX_VARIABLES};
 use crate::Fit;
+use crate::input::limits::check_justified;
 use crate::input::{Error, Line, Result, Token, Tokens, lines};
 
 fn is_comment(line: &Line) -> bool {
@@ -15,7 +16,7 @@ fn body(text: &str) -> impl Iterator<Item = Line<'_>> {
 
 pub fn fit(text: &str) -> Fit {
     let is_clause = |line: &Line| {
-        let closed = line.tokens().last().is_some_and(|last| last.text == "0");
+        let closed = line.text.split_whitespace().next_back() == Some("0");
         closed && (line.first().is("h") || line.numbers().is_some_and(|count| count > 1))
     };
     let commented = lines(text).next().is_some_and(|line| line.first().is("c"));
@@ -40,7 +41,7 @@ struct Header {
 }
 
 fn header(line: Line) -> Result<Header> {
-    let (weighted, variables, clauses, top) = match line.tokens().collect::<Vec<_>>()[..] {
+    let (weighted, variables, clauses, top) = match line.tokens().take(6).collect::<Vec<_>>()[..] {
         [_, kind, variables, clauses] if kind.is("cnf") => (false, variables, clauses, None),
         [_, kind, variables, clauses] if kind.is("wcnf") => (true, variables, clauses, None),
         [_, kind, variables, clauses, top] if kind.is("wcnf") => {
@@ -81,10 +82,16 @@ pub fn read(text: &str, objective: Option<&str>) -> Result<Formula> {
     let mut body = body(text).peekable();
     let header = body.next_if(|line| line.first().is("p")).map(header).transpose()?;
     let header = header.as_ref();
+    // Otherwise any table of numbers that ends in a zero would pass for clauses.
+    if let Some(first) = body.peek().filter(|_| header.is_none() && fit(text) == Fit::No) {
+        return Err(first.error("expected a 'p' header, or a weight and a clause closed by 0"));
+    }
     let mut formula = Formula::new(header.map_or(0, |header| header.variables), objective);
     let most = header.map_or(MAX_VARIABLES, |header| header.variables) as i32;
 
     let mut tokens = Tokens::new(body, header.map_or(1, |header| header.line));
+    let justified = |formula: &Formula| check_justified(formula.variables, "variables", text);
+    justified(&formula).map_err(|error| error.on_line(tokens.line()))?;
     let mut literals = Vec::new();
     while let Some(mut token) = tokens.next() {
         let count = formula.clause_count();
@@ -106,7 +113,8 @@ pub fn read(text: &str, objective: Option<&str>) -> Result<Formula> {
             literals.push(literal);
             token = tokens.expect(end)?;
         }
-        formula.push(&literals, clause_weight).map_err(|error| error.on_line(token.line))?;
+        let pushed = formula.push(&literals, clause_weight).and_then(|()| justified(&formula));
+        pushed.map_err(|error| error.on_line(token.line))?;
     }
 
     let count = formula.clause_count();
@@ -155,7 +163,10 @@ mod tests {
             ("p cnf 2 1\n\n1 3 0", 3, "from -2 to 2, not '3'"),
             ("p cnf 2\n1 0", 1, "the header must be"),
             ("p cnf 99999999999 1\n1 0", 1, "the number of variables"),
+            ("c\np cnf 20000000 1\n1 0", 2, "more than a file of 22 bytes can use"),
+            ("h 1 0\nh 20000000 0", 2, "20000000 variables are more than"),
             ("p wcnf 2 1 1\n5 1 0", 2, "top of 1"),
+            ("2\n0 1\n1 0", 1, "expected a 'p' header"),
             ("-1 2 0", 1, "a clause's weight"),
             ("18446744073709551615 1 0\n1 -1 0", 2, "64 bits"),
         ] {

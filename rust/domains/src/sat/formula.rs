@@ -3,7 +3,8 @@
 use crate::input::{Error, Result};
 
 pub const MAX_VARIABLES: usize = 20_000_000;
-pub const MAX_LITERALS: usize = 200_000_000;
+/// More than the largest file can hold, so that none is read to its end only to be refused.
+pub const MAX_LITERALS: usize = 300_000_000;
 
 /// Clauses over `variables` variables. Literal `v` asks for variable `v - 1` to be true, and `-v`
 /// for it to be false. The cost of an assignment is the weight of the soft clauses it breaks.

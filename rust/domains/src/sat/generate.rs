@@ -1,7 +1,7 @@
 //! Uniform random k-SAT.
 
 use super::formula::{Formula, MAX_LITERALS, MAX_VARIABLES};
-use crate::input::{Result, Settings};
+use crate::input::{Error, Result, Settings};
 
 /// `m` clauses of `k` distinct variables out of `n`, with weights from 1 to `weight`.
 pub const DEFAULTS: &str = "n=500,m=,k=3,weight=1,seed=1";
@@ -13,13 +13,19 @@ pub fn generate(settings: &Settings, objective: Option<&str>) -> Result<Formula>
     let variables = settings.get("n", 1..=MAX_VARIABLES)?;
     let length = settings.get("k", 1..=variables.min(30))?;
     let clauses = settings.optional("m", 0..=MAX_LITERALS / length)?;
+    let clauses = clauses.unwrap_or((variables as f64 * THRESHOLD).round() as usize);
+    if clauses * length > MAX_LITERALS {
+        return Err(Error::new(format!(
+            "{clauses} clauses of {length} pass the limit of {MAX_LITERALS} literals; lower n, m or k"
+        )));
+    }
     let heaviest = settings.get("weight", 1..=u32::MAX as usize)?;
     let mut rng = settings.rng()?;
 
     let mut formula = Formula::new(variables, objective);
     let mut pool: Vec<i32> = (1..=variables as i32).collect();
     let mut literals = Vec::new();
-    for _ in 0..clauses.unwrap_or((variables as f64 * THRESHOLD).round() as usize) {
+    for _ in 0..clauses {
         rng.sample(&mut pool, length);
         literals.clear();
         literals.extend(pool[..length].iter().map(|&v| if rng.coin() { v } else { -v }));

@@ -1,34 +1,36 @@
 //! Assignments as SAT and MaxSAT solvers print them: `s`, `o` and `v` lines.
 
 use crate::Evaluation;
-use crate::input::{Error, Result, Token, lines};
+use crate::input::{Error, Line, Result, Token, lines};
 
 pub fn read(text: &str, variables: usize) -> Result<Vec<u8>> {
-    let mut tokens = Vec::new();
-    for line in lines(text) {
-        let kind = line.first();
-        if kind.is("v") {
-            tokens.extend(line.tokens().skip(1));
-        } else if !(line.starts_with("c") || kind.is("s") || kind.is("o")) {
-            return Err(line.error(format!("a line must begin with c, s, o or v, not {kind}")));
-        }
+    let is_known = |line: &Line| {
+        line.starts_with("c") || ["s", "o", "v"].iter().any(|kind| line.first().is(kind))
+    };
+    if let Some(line) = lines(text).find(|line| !is_known(line)) {
+        return Err(
+            line.error(format!("a line must begin with c, s, o or v, not {}", line.first()))
+        );
     }
+    let tokens =
+        lines(text).filter(|line| line.first().is("v")).flat_map(|line| line.tokens().skip(1));
     let is_bits = |token: &Token| token.text.bytes().all(|byte| matches!(byte, b'0' | b'1'));
-    match tokens[..] {
+    match tokens.clone().take(2).collect::<Vec<_>>()[..] {
         [] => Err(Error::new("there is no 'v' line with the values of the variables")),
         [bits] if is_bits(&bits) && bits.text.len() != variables => {
             Err(bits
                 .error(format!("there are {} values for {variables} variables", bits.text.len())))
         }
         [bits] if is_bits(&bits) => Ok(bits.text.bytes().map(|byte| byte - b'0').collect()),
-        [.., last] => from_literals(&tokens, variables).map_err(|error| error.on_line(last.line)),
+        _ => from_literals(tokens, variables),
     }
 }
 
-fn from_literals(tokens: &[Token], variables: usize) -> Result<Vec<u8>> {
+fn from_literals<'a>(tokens: impl Iterator<Item = Token<'a>>, variables: usize) -> Result<Vec<u8>> {
     let mut values = vec![None; variables];
-    let most = variables as i64;
+    let (most, mut last_line) = (variables as i64, 1);
     for token in tokens {
+        last_line = token.line;
         let literal = token.whole("a literal", -most..=most)?;
         if let Some(variable) = (literal.unsigned_abs() as usize).checked_sub(1)
             && values[variable].replace(u8::from(literal > 0)).is_some()
@@ -37,7 +39,7 @@ fn from_literals(tokens: &[Token], variables: usize) -> Result<Vec<u8>> {
         }
     }
     let known = |(value, number): (Option<u8>, usize)| {
-        value.ok_or_else(|| Error::new(format!("variable {number} has no value")))
+        value.ok_or_else(|| Error::at(last_line, format!("variable {number} has no value")))
     };
     values.into_iter().zip(1..).map(known).collect()
 }

@@ -26,3 +26,10 @@ pub fn violations(
     });
     Ok(faults.collect())
 }
+
+/// The same for a permutation of `count` things whose solution files count from 1. Whoever wrote
+/// such a file would take the numbers for those of other things, unless told.
+pub fn of_permutation(noun: &str, count: usize, order: &[usize]) -> Result<Vec<String>> {
+    let faults = violations(noun, 0..count, order.iter().copied())?;
+    Ok(faults.into_iter().map(|fault| fault + " (counting from 0)").collect())
+}

@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use super::Tsp;
 use super::cities::{MAX_CITIES, MAX_COORDINATE, MAX_DISTANCE, MAX_MATRIX_CITIES, asymmetry};
-use crate::input::{Result, Token};
-use crate::shared::tsplib::{Document, header_value};
+use crate::input::{Error, Result, Token, lines};
+use crate::shared::tsplib::{Document, check_dimension, header_value};
 use crate::{Evaluation, Fit};
 
 /// TSPLIB's other types, which are claimed so as to be refused by name.
@@ -32,6 +32,10 @@ fn refusal(kind: Token) -> Option<&'static str> {
     OTHER_TYPES.iter().find(|(name, _)| kind.is(name)).map(|(_, refusal)| *refusal)
 }
 
+fn most_cities(explicit: bool) -> usize {
+    if explicit { MAX_MATRIX_CITIES } else { MAX_CITIES }
+}
+
 pub fn fit(text: &str) -> Fit {
     let has = |key| header_value(text, key).is_some();
     match header_value(text, "TYPE") {
@@ -48,13 +52,15 @@ pub fn read(text: &str, objective: Option<&str>) -> Result<Tsp> {
         let unknown = format!("TYPE must be TSP, not {kind}");
         return Err(kind.error(refusal(kind).unwrap_or(&unknown)));
     }
+    let explicit = header_value(text, "EDGE_WEIGHT_TYPE").is_some_and(|kind| kind.is("EXPLICIT"));
+    check_dimension(text, 1..=most_cities(explicit))?;
     let document = Document::parse(text)?;
     if let Some(section) = document.section("FIXED_EDGES_SECTION") {
         return Err(section.name.error("fixed edges (FIXED_EDGES_SECTION) are not supported"));
     }
     document.allow_only(&KEYWORDS)?;
     let rule = document.rule()?;
-    let most = if rule.is_some() { MAX_CITIES } else { MAX_MATRIX_CITIES };
+    let most = most_cities(rule.is_none());
     let count = document.required_value("DIMENSION")?.whole("DIMENSION", 1..=most)?;
     if let Some(rule) = rule {
         let points = document.points("NODE_COORD_SECTION", count, MAX_COORDINATE)?;
@@ -85,10 +91,15 @@ pub fn read(text: &str, objective: Option<&str>) -> Result<Tsp> {
 }
 
 pub fn read_tour(text: &str, count: usize) -> Result<Vec<usize>> {
-    let document = Document::parse(text)?;
     if let Some(kind) = header_value(text, "TYPE").filter(|kind| !kind.is("TOUR")) {
         return Err(kind.error(format!("a solution's TYPE must be TOUR, not {kind}")));
     }
+    if !lines(text).any(|line| line.starts_with("TOUR_SECTION")) {
+        return Err(Error::new(
+            "this is not a tour, which has a line TOUR_SECTION, then the cities from 1, then -1",
+        ));
+    }
+    let document = Document::parse(text)?;
     document.allow_only(&["TYPE", "DIMENSION", "TOUR_SECTION"])?;
     if let Some(dimension) = document.value("DIMENSION")
         && dimension.whole("DIMENSION", 1..=MAX_CITIES)? != count
@@ -143,6 +154,7 @@ mod tests {
             (TRIANGLE, "3 1 0", "3 1e12 0", 7, "is beyond"),
             (MATRIX, "7 0", "8 0", 7, "from node 2 to 1 is 8, but back is 7"),
             (MATRIX, "0 7", "0 -7", 6, "a distance must be from 0"),
+            (MATRIX, "7 0", "NaN 0", 7, "a distance must be a number, not 'NaN'"),
             (MATRIX, "7 0", "7", 7, "has 3 numbers"),
         ] {
             let text = text.replace(from, to);
@@ -156,6 +168,8 @@ mod tests {
     #[test]
     fn faults_of_tours_are_placed_and_named() {
         assert_eq!(read_tour("TOUR_SECTION\n3 1\n2\n-1\n-1", 3), Ok(vec![2, 0, 1]));
+        let routes = read_tour("Route #1: 1\nRoute #2: 2", 3).unwrap_err();
+        assert!(routes.message.starts_with("this is not a tour"), "{routes}");
         for (text, line, cause) in [
             (TRIANGLE, 1, "TYPE must be TOUR"),
             ("DIMENSION: 4\nTOUR_SECTION\n1 2 3 -1", 1, "the instance has 3 cities"),

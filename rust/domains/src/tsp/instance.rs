@@ -125,7 +125,7 @@ impl Instance for Tsp {
 
     /// Adds the edges in HyFlex's order, so as to agree with it to the last bit.
     fn evaluate(&self, tour: &Vec<usize>) -> Result<Evaluation> {
-        let violations = coverage::violations("city", 0..self.count, tour.iter().copied())?;
+        let violations = coverage::of_permutation("city", self.count, tour)?;
         if !violations.is_empty() {
             return Ok(Evaluation::incomplete(violations));
         }

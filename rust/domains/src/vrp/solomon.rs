@@ -26,11 +26,11 @@ fn is_caption(line: &Line) -> bool {
 pub fn read(text: &str, objective: Option<&str>) -> Result<Vrp> {
     let start = heading(text).map_or(0, |line| line.number);
     let mut rows = lines(text).filter(|line| line.number > start && !is_caption(line));
-    let last_line = lines(text).last().map_or(1, |line| line.number);
+    let last_line = || text.trim_end().lines().count();
 
     let fleet =
-        rows.next().ok_or_else(|| Error::at(last_line, "the file ends before the fleet"))?;
-    let [vehicles, capacity] = fleet.tokens().collect::<Vec<_>>()[..] else {
+        rows.next().ok_or_else(|| Error::at(last_line(), "the file ends before the fleet"))?;
+    let Some([vehicles, capacity]) = fleet.fields() else {
         return Err(fleet.error("expected two numbers: the vehicles and their capacity"));
     };
     let mut data = Data {
@@ -41,7 +41,7 @@ pub fn read(text: &str, objective: Option<&str>) -> Result<Vrp> {
 
     let (mut windows, mut site_lines) = (Vec::new(), Vec::new());
     for (site, row) in rows.enumerate() {
-        let [id, x, y, demand, ready, due, service] = row.tokens().collect::<Vec<_>>()[..] else {
+        let Some([id, x, y, demand, ready, due, service]) = row.fields() else {
             return Err(row.error(format!(
                 "a row needs 7 numbers (number, x, y, demand, ready, due, service), not {}",
                 row.tokens().count()
@@ -60,7 +60,7 @@ pub fn read(text: &str, objective: Option<&str>) -> Result<Vrp> {
     }
     data.windows = Some(windows);
     Vrp::new(data, objective.unwrap_or("truncated")).map_err(|fault| {
-        Error::at(fault.place.map_or(last_line, |(site, _)| site_lines[site]), fault.message)
+        Error::at(fault.place.map_or_else(last_line, |(site, _)| site_lines[site]), fault.message)
     })
 }
 

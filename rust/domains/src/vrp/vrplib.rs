@@ -2,8 +2,8 @@
 
 use super::data::{Data, Fault, Field, MAX_CUSTOMERS, MAX_LOAD, MAX_MATRIX_CUSTOMERS, MAX_MEASURE};
 use super::instance::Vrp;
-use crate::input::{Error, Result, Token, lines};
-use crate::shared::tsplib::{Document, Rule, header_value};
+use crate::input::{Error, Result, Token};
+use crate::shared::tsplib::{Document, Rule, check_dimension, header_value};
 
 const TYPES: [&str; 5] = ["CVRP", "DCVRP", "ACVRP", "VRPTW", "CVRPTW"];
 
@@ -37,6 +37,7 @@ pub fn fits(text: &str) -> bool {
 }
 
 pub fn read(text: &str, objective: Option<&str>) -> Result<Vrp> {
+    check_dimension(text, 2..=MAX_CUSTOMERS + 1)?;
     let document = Document::parse(text)?;
     let kind = header_value(text, "TYPE");
     if let Some(kind) = kind.filter(|kind| !TYPES.iter().any(|name| kind.is(name))) {
@@ -148,7 +149,8 @@ fn service_times(document: &Document, sites: usize) -> Result<Vec<f64>> {
 /// Solution files count customers from the node after the first, so that must be the depot.
 fn check_depot(document: &Document, sites: usize, text: &str) -> Result<()> {
     // The section's closing -1 shows that a file is whole. Where EOF does, some writers omit it.
-    let ends_in_eof = lines(text).last().is_some_and(|line| line.first().is("EOF"));
+    let ends_in_eof =
+        text.split_whitespace().next_back().is_some_and(|end| end.eq_ignore_ascii_case("EOF"));
     let only_first = |token: Token| token.text == "1";
     if ends_in_eof && document.section("DEPOT_SECTION").is_none_or(|s| s.tokens().all(only_first)) {
         return Ok(());

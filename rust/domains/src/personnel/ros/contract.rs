@@ -77,7 +77,7 @@ impl Reader<'_> {
         let mut rules = Vec::new();
         for element in contract.children() {
             contract.optional(element.name())?;
-            let known = |name| matches!(name, "on" | "weight" | "threshold");
+            let known = |name: &str| matches!(&*name.to_lowercase(), "on" | "weight" | "threshold");
             if let Some(attribute) = element.0.attributes().find(|each| !known(each.name())) {
                 let cause = format!("the attribute {} is not supported", attribute.name());
                 return Err(element.error(cause));

@@ -37,7 +37,10 @@ impl<'a> Element<'a> {
 
     pub fn unsupported(self) -> Error {
         let parent = self.0.parent_element().map_or("", |parent| parent.tag_name().name());
-        self.error(format!("<{}> in <{parent}> is not supported", self.name()))
+        let name = self.name();
+        let mixed = name.contains(char::is_lowercase) && name.starts_with(char::is_uppercase);
+        let hint = if mixed { "" } else { "; in XML, letter case matters" };
+        self.error(format!("<{name}> in <{parent}> is not supported{hint}"))
     }
 
     pub fn children(self) -> impl Iterator<Item = Self> {
@@ -63,6 +66,15 @@ impl<'a> Element<'a> {
     /// The entries of a child that may be absent.
     pub fn list(self, child: &str, entry: &str) -> Result<Vec<Self>> {
         self.optional(child)?.map_or(Ok(Vec::new()), |child| child.entries(entry))
+    }
+
+    /// The same, for entries whose number multiplies that of others.
+    pub fn short_list(self, child: &str, entry: &str, most: usize) -> Result<Vec<Self>> {
+        let entries = self.list(child, entry)?;
+        match entries.get(most) {
+            Some(extra) => Err(extra.error(format!("<{child}> may have {most} entries at most"))),
+            None => Ok(entries),
+        }
     }
 
     pub fn optional(self, name: &str) -> Result<Option<Self>> {
@@ -91,7 +103,9 @@ impl<'a> Element<'a> {
     }
 
     pub fn attribute(self, name: &'a str) -> Option<Value<'a>> {
-        self.0.attribute(name).map(|text| Value { text: text.trim(), name, element: self })
+        // Unknown attributes are passed over, so one in another letter case would be lost.
+        let found = self.0.attributes().find(|each| each.name().eq_ignore_ascii_case(name))?;
+        Some(Value { text: found.value().trim(), name, element: self })
     }
 
     pub fn required(self, name: &'a str) -> Result<Value<'a>> {
@@ -190,12 +204,13 @@ impl<'a, T: Clone> Ids<'a, T> {
     /// Defines the element's `ID` attribute, and returns it.
     pub fn define(&mut self, element: Element<'a>, meaning: T) -> Result<String> {
         let id = element.required("ID")?;
-        if id.text.is_empty() || id.text.contains(char::is_control) {
+        if id.text.is_empty() {
             return Err(id.not("a name"));
         }
+        let name = id.token().name("an ID").map_err(|error| id.error(error.message))?;
         match self.known.insert(id.text, meaning) {
             Some(_) => Err(id.error(format!("the {} {id} is defined twice", self.what))),
-            None => Ok(id.text.to_owned()),
+            None => Ok(name),
         }
     }
 

@@ -18,7 +18,7 @@ use chrono::{Datelike, NaiveDate};
 use super::period::{
     Duties, Duty, MAX_DAYS, MINUTE, MINUTES_A_DAY, OFF, Period, Shift, check_size, only,
 };
-use crate::input::{Error, Result};
+use crate::input::{Error, Line, Result};
 use contract::Weights;
 use element::{Element, Ids, Value};
 
@@ -45,6 +45,10 @@ const SECTIONS: [&str; 20] = [
     "FrozenDays",
 ];
 
+const MAX_SHIFT_GROUPS: usize = 1000;
+/// Comments may hold some.
+const MAX_TAGS_BEFORE_ROOT: usize = 10_000;
+
 type Skills = BTreeSet<usize>;
 
 /// The period so far, and what the file's IDs stand for.
@@ -64,7 +68,8 @@ struct Reader<'a> {
 }
 
 pub fn fits(text: &str) -> bool {
-    text.trim_start().starts_with('<') && text.contains("<SchedulingPeriod")
+    let is_root = |tag| Line { text: tag, number: 0 }.starts_with("SchedulingPeriod");
+    text.trim_start().starts_with('<') && text.split('<').take(MAX_TAGS_BEFORE_ROOT).any(is_root)
 }
 
 fn parse(text: &str) -> Result<roxmltree::Document<'_>> {
@@ -84,8 +89,10 @@ fn parse(text: &str) -> Result<roxmltree::Document<'_>> {
 }
 
 pub fn read(text: &str) -> Result<Period> {
-    // XML allows nothing before its declaration, but a blank line there is harmless.
-    let trimmed = text.trim_start();
+    // The declaration says nothing of decoded text, and the parser is strict about its spacing.
+    let start = text.trim_start();
+    let declared = start.strip_prefix("<?xml").and_then(|rest| rest.split_once("?>"));
+    let trimmed = declared.map_or(start, |(_, rest)| rest);
     let skipped = text[..text.len() - trimmed.len()].matches('\n').count();
     let period = parse(trimmed).and_then(|document| period(Element(document.root_element())));
     period.map_err(|error| Error { line: error.line.map(|line| line + skipped), ..error })
@@ -196,7 +203,7 @@ impl<'a> Reader<'a> {
     }
 
     fn groups_and_bank_holidays(&mut self) -> Result<()> {
-        for group in self.root.list("ShiftGroups", "ShiftGroup")? {
+        for group in self.root.short_list("ShiftGroups", "ShiftGroup", MAX_SHIFT_GROUPS)? {
             let mut members = 0;
             for shift in group.entries("Shift")? {
                 members |= only(self.shifts.get(shift.value())?);

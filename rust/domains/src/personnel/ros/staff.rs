@@ -3,7 +3,7 @@
 use super::Reader;
 use super::element::{Element, Ids, Value};
 use crate::input::Result;
-use crate::personnel::period::{Bond, Day, Employee, OFF, Partnership, only};
+use crate::personnel::period::{Bond, Day, Employee, MAX_EMPLOYEES, OFF, Partnership, only};
 use crate::personnel::rule::{Days, Is, Kind, Limit, Rule};
 
 const MAX_PARTNERSHIPS: usize = 10_000;
@@ -11,7 +11,7 @@ const MAX_PARTNERSHIPS: usize = 10_000;
 impl<'a> Reader<'a> {
     pub fn staff(&mut self, staff: &[Element<'a>]) -> Result<()> {
         let mut contracts = Ids::new("contract");
-        for contract in self.root.list("Contracts", "Contract")? {
+        for contract in self.root.short_list("Contracts", "Contract", MAX_EMPLOYEES)? {
             contracts.define(contract, self.period.contracts.len())?;
             self.period.contracts.push(self.contract(contract)?);
         }
@@ -104,10 +104,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn partnerships(&mut self) -> Result<()> {
-        let listed = self.root.list("Partnerships", "Partnership")?;
-        if let Some(extra) = listed.get(MAX_PARTNERSHIPS) {
-            return Err(extra.error(format!("there are more than {MAX_PARTNERSHIPS} partnerships")));
-        }
+        let listed = self.root.short_list("Partnerships", "Partnership", MAX_PARTNERSHIPS)?;
         for element in listed {
             element.only(&["Employee1ID", "Employee2ID"])?;
             let first = self.employees.get(element.field("Employee1ID")?)?;

@@ -1,19 +1,24 @@
 //! A file as its `KEY : value` lines and `*_SECTION` blocks.
 
+use std::ops::RangeInclusive;
+
 use super::Section;
 use crate::input::{Error, Line, Result, Token, lines};
 
 /// No dialect has half as many, and the limit keeps looking them up cheap.
 const MAX_KEYWORDS: usize = 100;
+/// Leaves room for comments, and spares a long text of another kind from being searched.
+const MAX_HEADER_LINES: usize = 10_000;
 
 /// The keyword of a line that starts with a letter, and the text after it. The colon is optional.
 fn split(line: Line<'_>) -> Option<(Token<'_>, Token<'_>)> {
     let is_end = |c: char| c == ':' || c.is_whitespace();
-    line.text.starts_with(|c: char| c.is_ascii_alphabetic()).then(|| {
-        let (key, rest) = line.text.split_at(line.text.find(is_end).unwrap_or(line.text.len()));
-        let token = |text| Token { text, line: line.number };
-        (token(key), token(rest.trim_start_matches(is_end)))
-    })
+    if !line.text.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        return None;
+    }
+    let (key, rest) = line.text.split_at(line.text.find(is_end).unwrap_or(line.text.len()));
+    let token = |text| Token { text, line: line.number };
+    (!token(key).is_number()).then(|| (token(key), token(rest.trim_start_matches(is_end))))
 }
 
 fn is_section(key: Token) -> bool {
@@ -23,8 +28,15 @@ fn is_section(key: Token) -> bool {
 /// The first word after `key`, if it is among the keyword lines that open a file. For telling
 /// formats apart without reading all of it.
 pub fn header_value<'a>(text: &'a str, key: &str) -> Option<Token<'a>> {
-    let (_, value) = lines(text).map_while(split).find(|(found, _)| found.is(key))?;
+    let mut header = lines(text).map_while(split).take(MAX_HEADER_LINES);
+    let (_, value) = header.find(|(found, _)| found.is(key))?;
     Some(Token { text: value.text.split_whitespace().next().unwrap_or(""), ..value })
+}
+
+/// Refuses a `DIMENSION` outside `range` at once, where parsing would first go through all the data.
+pub fn check_dimension(text: &str, range: RangeInclusive<usize>) -> Result<()> {
+    header_value(text, "DIMENSION")
+        .map_or(Ok(()), |count| count.whole("DIMENSION", range).map(drop))
 }
 
 /// Keywords are in any letter case and any order. `NAME` and `COMMENT` lines are dropped.

@@ -5,7 +5,7 @@ mod matrix;
 mod rule;
 mod section;
 
-pub use document::{Document, header_value};
+pub use document::{Document, check_dimension, header_value};
 pub use rule::{EARTH_RADIUS, Point, Rule};
 pub use section::Section;
 
