@@ -1,18 +1,42 @@
 """Reading a user's file."""
 
+import io
 import os
 from pathlib import Path
 
 from ..errors import InputError
 
 MAX_BYTES = 512 * 2**20
+_CHUNK = 2**20
 
 
 def content(path: str | os.PathLike[str]) -> bytes:
+    """The bytes of a file, unpacked if it is compressed."""
+    from xopen import xopen
+
+    too_large = InputError(f"the file holds more than the limit of {MAX_BYTES // 2**20} MiB")
+    data = io.BytesIO()
     with Path(path).open("rb") as file:
-        size = os.fstat(file.fileno()).st_size
-        # A pipe has no size, and may have no end.
-        data = file.read(MAX_BYTES + 1 if size == 0 else -1) if size <= MAX_BYTES else b""
-    if max(size, len(data)) > MAX_BYTES:
-        raise InputError(f"the file is larger than the limit of {MAX_BYTES // 2**20} MiB")
-    return data
+        if os.fstat(file.fileno()).st_size > MAX_BYTES:
+            raise too_large
+        try:
+            # Neither a pipe nor a compressed file tells how much it will give.
+            with xopen(file, "rb", threads=0) as unpacked:
+                while data.tell() <= MAX_BYTES and (chunk := unpacked.read(_CHUNK)):
+                    data.write(chunk)
+        # Each decompressor has exceptions of its own, with no base in common.
+        except Exception as error:
+            cause = str(error) or "there is not enough memory"
+            raise InputError(f"the file cannot be read or unpacked: {cause}") from None
+    if data.tell() > MAX_BYTES:
+        raise too_large
+    return data.getvalue()
+
+
+def text(path: str | os.PathLike[str]) -> str:
+    """A file that must be UTF-8 throughout, because any part of it may be a name."""
+    try:
+        return content(path).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError("this is not text in UTF-8; save the file as that", line=line) from None
