@@ -1,0 +1,99 @@
+//! What must hold whatever a file contains. The fuzzer shares this module.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use hhcore_domains::input::{Result, text_of};
+use hhcore_domains::{Problem, find, read};
+use hhcore_engine::{Budget, Limits, Parameters, Rng, Search, Setup};
+
+/// A few bytes can state a large instance, whose search would teach nothing more.
+const MAX_SEARCHED: usize = 2000;
+const WORK: f64 = 2e-4;
+const CALLS: usize = 4;
+
+/// In the order of their names.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> =
+        fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+pub enum Reader {
+    Instances { domain: &'static str },
+    Solutions(Arc<dyn Problem>),
+}
+
+impl Reader {
+    /// The reader of a file in `tests/samples`.
+    pub fn of(sample: &Path) -> Self {
+        let folder = sample.parent().unwrap();
+        let domain = find(folder.file_name().unwrap().to_str().unwrap()).unwrap().info.name;
+        let Some(name) = sample.file_stem().unwrap().to_str().unwrap().strip_suffix(".solution")
+        else {
+            return Self::Instances { domain };
+        };
+        let instance = entries(folder).into_iter().find(|path| path.file_stem().unwrap() == name);
+        let text = fs::read_to_string(instance.unwrap()).unwrap();
+        Self::Solutions(read(&text, Some(domain), None).unwrap().remove(0).instance)
+    }
+
+    /// Whether `content` is accepted. Panics unless it then works, or is refused in one line.
+    pub fn accepts(&self, content: &[u8]) -> bool {
+        let seed = content.iter().fold(0u64, |seed, &byte| seed.rotate_left(7) ^ u64::from(byte));
+        let outcome = text_of(content).and_then(|text| match self {
+            Self::Instances { domain } => use_instances(domain, &text, &mut Rng::new(seed)),
+            Self::Solutions(problem) => use_solution(problem, &text, &mut Rng::new(seed)),
+        });
+        if let Err(error) = &outcome {
+            let lines = 1 + content.iter().filter(|byte| b"\r\n".contains(byte)).count();
+            assert!(error.line.is_none_or(|line| (1..=lines).contains(&line)), "{error:?}");
+            assert!(!error.message.contains(char::is_control), "{error:?}");
+        }
+        outcome.is_ok()
+    }
+}
+
+fn use_instances(domain: &str, text: &str, rng: &mut Rng) -> Result<()> {
+    let objective = rng.coin().then_some(rng.pick(find(domain)?.info.objectives).name);
+    // Telling the domain from the content may try every reader.
+    _ = read(text, None, objective);
+    let problem = read(text, Some(domain), objective)?.remove(0).instance;
+    if problem.size() <= MAX_SEARCHED {
+        _ = (problem.facts(), problem.to_arrays());
+        let search = problem.clone().search(setup(rng));
+        solve(&*problem, search, rng);
+    }
+    Ok(())
+}
+
+fn use_solution(problem: &Arc<dyn Problem>, text: &str, rng: &mut Rng) -> Result<()> {
+    let solution = problem.read_solution(text)?;
+    problem.evaluate(&solution)?;
+    let initial = Some(problem.import(&solution)?);
+    solve(&**problem, problem.clone().search(Setup { initial, ..setup(rng) }), rng);
+    Ok(())
+}
+
+fn setup(rng: &mut Rng) -> Setup {
+    let limits = Limits { work: Some(WORK), ..Limits::default() };
+    Setup::new(rng.bits(), Budget { limits, target: None })
+}
+
+/// Makes a few calls, and takes the solution through its file.
+fn solve(problem: &dyn Problem, mut search: Box<dyn Search>, rng: &mut Rng) {
+    for _ in 0..CALLS {
+        let parameters = Parameters { intensity: rng.unit(), depth: rng.unit() };
+        search.apply(rng.below(search.heuristics().len()), parameters, None);
+        search.accept();
+    }
+    search.audit().unwrap();
+    let solution = problem.export(&search.save());
+    let evaluation = problem.evaluate(&solution).unwrap();
+    assert_eq!(search.objective().1, evaluation.violations.is_empty(), "{evaluation:?}");
+    let written = problem.write_solution(&solution).unwrap();
+    let reread = problem.read_solution(&text_of(written.as_bytes()).unwrap()).unwrap();
+    assert_eq!(problem.evaluate(&reread).unwrap().objective, evaluation.objective);
+}
