@@ -55,9 +55,7 @@ class Experiment:
         """Read a TOML file."""
         with blaming(path):
             try:
-                table = tomllib.loads(files.content(path).decode("utf-8-sig"))
-            except UnicodeDecodeError:
-                raise InputError("an experiment is a TOML file, saved as UTF-8") from None
+                table = tomllib.loads(files.text(path))
             except tomllib.TOMLDecodeError as error:
                 cause, _, place = str(error).partition(" (at ")
                 line = re.match(r"line (\d+)", place)
