@@ -43,7 +43,7 @@ FILES: dict[str, Writer] = {
     "sat: variables": repeated("p cnf 20000001 20000001\n", "1 2 0\n", 20_000_001),
     "sat: unused variables": repeated("p cnf 20000000 1\n", "1 0\n", 1),
     "binpacking: items": repeated("10000001\n150\n", "42\n", 10_000_001),
-    "binpacking: demands": repeated("2\n150\n", "42 9000000\n", 2),
+    "binpacking: demands": repeated("2\n90000000\n", "42 9000000\n", 2),
     "flowshop: operations": repeated("20000 51 0 0 0\n", "7 " * 20_000 + "\n", 51),
     "flowshop: jobs, no header": repeated("", "7 " * 20_001 + "\n", 20),
     "personnel: file size": repeated("SECTION_DAYS_OFF\n", "A,1\n", 2**22),

@@ -130,6 +130,10 @@ def test_numbers_that_fit_two_domains_need_one_to_be_named(cli, tmp_path):
         path.write_text(layout)
         assert cli("describe", path).refused("(binpacking, knapsack)", "--domain")
         assert [hh.load(path, domain=name).size for name in ("binpacking", "knapsack")] == [72, 4]
+    # Cutting stock with an item larger than its bin would be a sound knapsack.
+    path.write_text(text.replace("41", "410"))
+    assert cli("describe", path).refused("(binpacking, knapsack)")
+    assert cli("describe", path, "--domain", "binpacking").refused("line 6", "capacity of 50")
 
 
 def test_pisingers_csv_from_a_spreadsheet(tmp_path):

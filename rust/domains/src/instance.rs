@@ -35,6 +35,8 @@ pub enum Fit {
     No,
     /// Its first lines have the right number of numbers, as another domain's might.
     Shape,
+    /// Another domain has the very same layout, so a damaged file of one passes for the other's.
+    Ambiguous,
     /// It has words that only this domain's formats use.
     Keywords,
 }

@@ -98,9 +98,17 @@ pub fn read(text: &str, domain: Option<&str>, objective: Option<&str>) -> Result
             "this is not in a known instance format; --domain ({}) shows where it departs from one",
             names(DOMAINS)
         ))),
+        _ if best == Fit::Ambiguous => {
+            Err(several(fits.iter().filter(|(fit, _)| *fit > Fit::No).map(|fit| fit.1)))
+        }
         [entry] => entry.read(text, objective),
         _ => read_as_one_of(&likely, text, objective),
     }
+}
+
+fn several<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Error {
+    let names = names(entries);
+    Error::new(format!("this file fits several domains ({names}); choose one with --domain"))
 }
 
 /// Bare numbers belong to the one domain that can read them.
@@ -113,10 +121,7 @@ fn read_as_one_of(likely: &[&Entry], text: &str, objective: Option<&str>) -> Res
         }
     }
     if readings.len() > 1 {
-        return Err(Error::new(format!(
-            "this file fits several domains ({}); choose one with --domain",
-            names(readings.iter().map(|(entry, _)| *entry))
-        )));
+        return Err(several(readings.iter().map(|(entry, _)| *entry)));
     }
     match (readings.pop(), objective) {
         (Some((_, loaded)), None) => Ok(loaded),

@@ -58,7 +58,8 @@ pub fn fit(text: &str) -> Fit {
         [Some(2), Some(2), ..] => lines(text).skip(1).any(|line| column(0)(line) != Some(0.0)),
         // This is also the shape of cutting stock. It is that, if as a knapsack everything fits.
         [Some(1), Some(1), Some(2)] => {
-            Some(lines(text).skip(2).filter_map(column(1)).sum()) > column(0)(start[1])
+            let weight = lines(text).skip(2).filter_map(column(1)).sum();
+            return if Some(weight) > column(0)(start[1]) { Fit::Ambiguous } else { Fit::No };
         }
         _ => false,
     };
