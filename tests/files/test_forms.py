@@ -139,7 +139,8 @@ def test_numbers_that_fit_two_domains_need_one_to_be_named(cli, tmp_path):
 def test_pisingers_csv_from_a_spreadsheet(tmp_path):
     sample, path = next(p for p in INSTANCES if p.stem == "pisinger"), tmp_path / "items.csv"
     saved = sample.read_text().replace(",", ";").replace(".", ",").replace("\n", ";;\n")
-    path.write_text(f"My items;;;\n;;;\n{saved}")
+    saved = saved.replace("-----", '"-----"')
+    path.write_text(f"My items;;;\n2024;;;\n;;;\n{saved}")
     assert essence(hh.load(f"{path}#knapPI_1_3_100_1")) == essence(load(sample))
 
 

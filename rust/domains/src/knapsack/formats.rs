@@ -25,7 +25,7 @@ fn fields(line: Line<'_>) -> Vec<Token<'_>> {
 
 /// Without the rows that a spreadsheet has left empty.
 fn content(text: &str) -> impl Iterator<Item = Line<'_>> {
-    lines(text).filter(|line| !line.text.trim_start_matches([',', ';', ' ', '\t']).is_empty())
+    lines(text).filter(|line| !line.text.trim_start_matches([',', ';', '"', ' ', '\t']).is_empty())
 }
 
 /// The value on a line `KEY VALUE`.
@@ -167,11 +167,10 @@ impl<'a, Lines: Iterator<Item = Line<'a>>> Reader<'a, Lines> {
     }
 
     fn pisinger(&mut self) -> Result<Listed<Knapsack>> {
-        // A row of numbers is no title: it belongs to a block that has lost its header.
-        let is_title = |&line: &Line| {
-            keyed(line, PISINGER[0]).is_none()
-                && !fields(line).iter().all(|field| field.is_number())
-        };
+        // An item is no title: it belongs to a block that has lost its header.
+        let is_item =
+            |line: Line| fields(line).iter().filter(|field| field.is_number()).count() > 2;
+        let is_title = |&line: &Line| keyed(line, PISINGER[0]).is_none() && !is_item(line);
         let title = std::iter::from_fn(|| self.lines.next_if(is_title)).take(MOST_TITLES).last();
         self.line = title.map_or(self.line, |line| line.number);
         let name = title.and_then(|line| fields(line).first().map(|word| word.text.to_owned()));
@@ -180,7 +179,11 @@ impl<'a, Lines: Iterator<Item = Line<'a>>> Reader<'a, Lines> {
             self.lines.next_if(|&line| keyed(line, key).is_some());
         }
         let instance = self.items(header, &["index", "profit", "weight", "flag"])?;
-        while self.lines.next_if(|&line| line.starts_with("--")).is_some() {}
+        while self
+            .lines
+            .next_if(|&line| line.text.trim_start_matches('"').starts_with("--"))
+            .is_some()
+        {}
         match self.lines.peek() {
             Some(&line) if fields(line).len() == 4 => Err(surplus(line, &instance)),
             _ => Ok(Listed { name, instance }),
