@@ -56,6 +56,8 @@ class Experiment:
         with blaming(path):
             try:
                 table = tomllib.loads(files.text(path))
+            except RecursionError:
+                raise InputError("the lists or tables are nested too deeply") from None
             except tomllib.TOMLDecodeError as error:
                 cause, _, place = str(error).partition(" (at ")
                 line = re.match(r"line (\d+)", place)

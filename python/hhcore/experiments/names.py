@@ -2,16 +2,20 @@
 
 import fnmatch
 import glob
+import re
 from pathlib import Path
 
 from ..errors import InputError
 from ..problems import hyflex
 from ..problems.loading import TAILLARD_INSTANCES
 
+#: Controls, line ends and undecoded bytes. Other scripts need their joiners and wide spaces.
+UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+
 
 def checked(name: object) -> str:
     """A name that can stand in a table."""
-    if not (isinstance(name, str) and name.strip() and name.isprintable()):
+    if not (isinstance(name, str) and name.strip()) or UNPRINTABLE.search(name):
         raise InputError(f"a name must be one line of text, not {name!r}")
     return name.strip()
 
