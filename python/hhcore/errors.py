@@ -34,6 +34,9 @@ class Interrupted(KeyboardInterrupt):
         super().__init__()
         self.result = result
 
+    def __reduce__(self) -> tuple[type[Interrupted], tuple[Result]]:
+        return type(self), (self.result,)
+
 
 @contextmanager
 def blaming(source: object) -> Iterator[None]:

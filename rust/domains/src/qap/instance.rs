@@ -78,11 +78,10 @@ impl Instance for Qap {
     }
 
     fn evaluate(&self, places: &Vec<usize>) -> Result<Evaluation> {
-        let mut faults = coverage::violations("location", 0..self.size, places.iter().copied())?;
+        let faults = coverage::of_permutation("location", self.size, places)?;
         if faults.is_empty() {
             return Ok(Evaluation::whole(self.cost(places)));
         }
-        faults.iter_mut().for_each(|fault| fault.push_str(" (counting from 0)"));
         Ok(Evaluation::incomplete(faults))
     }
 

@@ -10,6 +10,7 @@ use super::formula::{Formula, MAX_VARIABLES};
 use super::occurrences::Occurrences;
 use super::{dimacs, full, generate, solver_output};
 use crate::input::{Arrays, Error, Result, Settings};
+use crate::shared::lists;
 use crate::{Convention, Evaluation, Fit, Info, Instance, Listed};
 
 impl Instance for Formula {
@@ -93,12 +94,7 @@ impl Instance for Formula {
     }
 
     fn evaluate(&self, values: &Vec<u8>) -> Result<Evaluation> {
-        if values.len() != self.variables || values.iter().any(|&value| value > 1) {
-            let count = self.variables;
-            return Err(Error::new(format!(
-                "a solution needs a 0 or 1 for each of {count} variables"
-            )));
-        }
+        lists::check_flags(values, self.variables, "variables")?;
         let holds =
             |&literal: &i32| (values[literal.unsigned_abs() as usize - 1] == 1) == (literal > 0);
         let (mut cost, mut broken, mut violations) = (0, 0, Vec::new());
