@@ -1,5 +1,6 @@
 """The engine, through the public `Search`."""
 
+import pickle
 import threading
 
 import pytest
@@ -175,7 +176,7 @@ def test_an_interrupt_carries_the_best_solution():
 
     with pytest.raises(hh.Interrupted) as caught:
         run("tebha", work=30, progress=interrupt)
-    result = caught.value.result
+    result = pickle.loads(pickle.dumps(caught.value)).result
     assert result.stopped_by == "interrupt"
     assert result.objective == PROBLEM.evaluate(result.solution) < result.trace[0].objective
 

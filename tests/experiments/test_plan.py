@@ -60,6 +60,12 @@ def test_paths_start_at_the_experiment_file(toml, tmp_path):
     assert names(Plan(Experiment.read(path)).cases) == expected
 
 
+def test_a_path_may_have_the_spaces_and_joiners_of_other_scripts(toml, tmp_path):
+    name = "問題\u3000می\u200cخواهم.cnf"
+    (tmp_path / name).write_text(FORMULA)
+    assert names(Plan(Experiment.read(toml(instances=["*.cnf"]))).cases) == [name]
+
+
 def test_chesc_is_the_competitions_instances(shared):
     assert names(plan(instances=["chesc/sat"]).cases) == [
         f"hyflex/sat/{i}" for i in (3, 4, 5, 10, 11)
@@ -131,6 +137,8 @@ def test_bad_toml_names_its_line_and_a_bom_is_fine(cli, toml, store):
     assert Experiment.read(path).runs == 3
     path.write_text("runs = 3\nwork = 1,5\n")
     assert cli("run", path, "--store", store).refused(path, "line 2")
+    path.write_text("instances = " + "[" * 5000)
+    assert cli("run", path, "--store", store).refused(path, "nested")
 
 
 @pytest.mark.parametrize(
