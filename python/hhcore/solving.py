@@ -1,5 +1,6 @@
 """Running a strategy on a problem."""
 
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -122,7 +123,7 @@ def solve(
 
     try:
         team.run(start, strategy)
-        return result()
+        return _noting_the_sign(result(), limits.target)
     except KeyboardInterrupt:
         if not team.searches():
             raise
@@ -132,6 +133,19 @@ def solve(
         with suppress(Exception):
             vars(error)["hhcore_result"] = result("error")
         raise
+
+
+def _noting_the_sign(result: Result, target: float | None) -> Result:
+    """Papers print as positive the profits and cuts that HyFlex negates."""
+    is_met_at_once = (result.objective_name, result.stopped_by, result.calls) == (
+        "hyflex",
+        "target",
+        0,
+    )
+    if is_met_at_once and target and target > 0 >= result.objective:
+        notice = f"the first solution reaches the target {target:.10g}: this objective is minimised"
+        warnings.warn(f"{notice}, and a profit or a cut is negated", stacklevel=3)
+    return result
 
 
 def _total(usages: tuple[Usage, ...]) -> Usage:

@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from hhcore.analysis import Comparison
+from hhcore.analysis.reporting.words import caveats
 from hhcore.cli import main
 from hhcore.experiments import Experiment, Store, run
 
@@ -98,3 +99,10 @@ def test_an_export_compares_as_its_store_does(cli, folder, tmp_path):
     assert cli("report", store, store).refused("hhcore merge")
     assert cli("report", store, "--reference", "nobody").refused("must be one of")
     assert cli("report", store, "--output", export).refused("cannot write")
+
+
+def test_a_best_known_value_of_the_wrong_sign_is_pointed_out(tmp_path):
+    (tmp_path / "runs.csv").write_text("instance,strategy,objective\ng14,a,-3060\ng15,a,-3040\n")
+    notes = caveats(Comparison(tmp_path / "runs.csv"), {"g14": 3064, "g15": -3050})
+    [note] = [note for note in notes if "sign" in note]
+    assert ("g14" in note, "g15" in note) == (True, False)

@@ -61,7 +61,7 @@ def test_paths_start_at_the_experiment_file(toml, tmp_path):
 
 
 def test_a_path_may_have_the_spaces_and_joiners_of_other_scripts(toml, tmp_path):
-    name = "問題\u3000می\u200cخواهم.cnf"
+    name = "問題\u3000می\u200cشود.cnf"
     (tmp_path / name).write_text(FORMULA)
     assert names(Plan(Experiment.read(toml(instances=["*.cnf"]))).cases) == [name]
 

@@ -39,6 +39,12 @@ def test_results_and_targets_are_in_the_objective_s_own_sense(objective, best):
     assert problem.maximises == (best > 0)
 
 
+def test_a_positive_target_for_a_negated_profit_gets_a_notice():
+    problem = hh.problems.Knapsack(PROFITS, WEIGHTS, 50, objective="hyflex")
+    with pytest.warns(UserWarning, match="negated"):
+        assert hh.solve(problem, calls=10, target=220).calls == 0
+
+
 def test_decimals_fill_the_sack_exactly():
     problem = hh.problems.Knapsack([0.1, 0.2], [0.1, 0.2], 0.3)
     assert hh.solve(problem, calls=100, seed=1).objective == 0.3

@@ -51,6 +51,7 @@ def test_a_solution_is_read_in_the_orientation_of_its_cost(tmp_path):
         f"3 {inverse}\n2 3 1": [2, 0, 1],
         "3 1\n2 3 1": [1, 2, 0],
         "2 3 1": [1, 2, 0],
+        "3\n2 3 1": [1, 2, 0],
     }.items():
         assert problem.read_solution(written(tmp_path, text)) == places, text
     with pytest.raises(hh.InputError, match="for 4 facilities"):

@@ -18,7 +18,8 @@ def draw(axes: Axes, problem: Instance, solution: list[int]) -> None:
     cells += cells.T
     top = np.abs(cells).max() or 1
     image = axes.imshow(cells, cmap="RdBu", vmin=-top, vmax=top, extent=(0, count, count, 0))
-    axes.figure.colorbar(image, ax=axes, label="weight")
+    axes.figure.colorbar(image, ax=axes, label="weight", panchor=False, anchor=(0, 0.5))
+    axes.set_anchor("C")
     border = int((sides == 0).sum())
     axes.axhline(border, color="black", linewidth=1)
     axes.axvline(border, color="black", linewidth=1)

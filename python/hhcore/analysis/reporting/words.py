@@ -118,4 +118,17 @@ def _mixtures(runs: Comparison, best_known: Mapping[str, float]) -> list[str]:
             notes.append(f"Known only from CSV, and taken to be minimised: {listed(minimised)}.")
     if stray := [name for name in best_known if name not in runs._maximises]:
         notes.append(f"Best known values that match no instance: {listed(stray)}.")
+    opposite = [
+        instance
+        for instance in runs.instances
+        if all(
+            best_known.get(instance, 0) * runs.median(instance, name) < 0
+            for name in runs._present(instance)
+        )
+    ]
+    if opposite:
+        notes.append(
+            f"Best known values whose sign is not that of the results: {listed(opposite)}."
+            " HyFlex negates a profit or a cut."
+        )
     return notes

@@ -18,7 +18,7 @@ impl Instance for Knapsack {
         title: "0-1 knapsack",
         objectives: &[
             Convention { name: "profit", meaning: "profit of the packed items, maximised" },
-            Convention { name: "hyflex", meaning: "minus that profit" },
+            Convention { name: "hyflex", meaning: "minus the profit, minimised" },
         ],
         generator: generate::DEFAULTS,
         heuristics: &full::HEURISTICS,

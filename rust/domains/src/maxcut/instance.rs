@@ -18,7 +18,7 @@ impl Instance for Graph {
         title: "Maximum cut",
         objectives: &[
             Convention { name: "cut", meaning: "weight of the edges between the sides, maximised" },
-            Convention { name: "hyflex", meaning: "minus that weight" },
+            Convention { name: "hyflex", meaning: "minus the weight of the cut, minimised" },
         ],
         generator: generate::DEFAULTS,
         heuristics: &full::HEURISTICS,
@@ -48,7 +48,8 @@ impl Instance for Graph {
             arrays.whole("edges", 0..=vertices.unwrap_or(MAX_VERTICES) as u32 - 1)?;
         if columns != 2 || count > MAX_EDGES {
             return Err(Error::new(format!(
-                "edges must be at most {MAX_EDGES} rows of two vertices"
+                "edges must be at most {MAX_EDGES} rows of two vertices, not of shape \
+                 ({count}, {columns}); weights are given apart"
             )));
         }
         let weights =

@@ -21,7 +21,7 @@ impl Instance for Qap {
                 name: "cost",
                 meaning: "sum of flow times distance over all ordered pairs",
             },
-            Convention { name: "hyflex", meaning: "that cost" },
+            Convention { name: "hyflex", meaning: "sum of flow times distance" },
         ],
         generator: generate::DEFAULTS,
         heuristics: &full::HEURISTICS,

@@ -8,8 +8,13 @@ use crate::shared::{coverage, lists};
 pub fn read(text: &str, qap: &Qap) -> Result<Vec<usize>> {
     let words: Vec<Token> = lists::words(text).collect();
     let on_first_line = words.iter().take_while(|word| word.line == words[0].line).count();
-    let has_header = words.len() == qap.size + 2 || (on_first_line == 2 && words.len() != qap.size);
-    let (header, listed) = words.split_at(if has_header { 2 } else { 0 });
+    let is_size = |word: &Token| word.real("") == Ok(qap.size as f64);
+    let (header, listed) = words.split_at(match words.len().checked_sub(qap.size) {
+        Some(0) => 0,
+        Some(2) => 2,
+        Some(1) if on_first_line == 1 && is_size(&words[0]) => 1,
+        _ => 2 * usize::from(on_first_line == 2),
+    });
     let mut stated_cost = None;
     if let [size, cost] = header {
         if size.whole("the number of facilities", 1..=usize::MAX)? != qap.size {
