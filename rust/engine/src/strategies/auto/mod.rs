@@ -27,7 +27,7 @@ pub fn auto(search: &mut dyn Search, offered: &[usize]) -> Vec<(&'static str, u6
         walker(false, Shares { by_success: 0.15, by_gain: 0.75 }, Descent::Learned),
         walker(true, Shares { by_success: 0.7, by_gain: 0.25 }, Descent::Full),
     ];
-    let mut turns = Wheel::new(walkers.len(), Shares { by_success: 0.4, by_gain: 0.5 });
+    let mut turns = Wheel::new(walkers.len(), Shares { by_success: 0.7, by_gain: 0.25 });
     let mut walking = 0;
     while search.running() {
         let (turn, start, best) = (turns.draw(), search.clock().ticks(), search.best());

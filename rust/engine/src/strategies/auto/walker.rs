@@ -10,11 +10,13 @@ use crate::{Context, Saved, Search};
 
 /// A descent is cut off after two turns and this many ticks.
 const DESCENT_TICKS: u64 = 1_000_000;
-/// A move sideways or back counts as this much of a success.
-const NEUTRAL: f64 = 0.5;
+/// A move back, and one sideways, counts as this much of a success. Small perturbations move sideways
+/// all the time, and would crowd out those that lead somewhere.
+const BACK: f64 = 0.5;
+const SIDEWAYS: f64 = 0.02;
 /// The cooling walker's temperature at the start and the end of the budget, in mean improvements.
 /// The mean is over the whole run, which keeps it warm enough for the rare large steps.
-const HEAT: [f64; 2] = [1.0, 0.3];
+const HEAT: [f64; 2] = [1.5, 0.4];
 /// It waits this many times as long as Fair-Share ILS before a restart, having only part of the work.
 const PATIENCE: f64 = 2.0;
 
@@ -80,7 +82,8 @@ impl Walker {
             let (current, candidate) = (search.current(), search.candidate());
             let success = match decide(search, &mut self.scale, heat, takes_loss) {
                 true if candidate < current => 1.0,
-                true => NEUTRAL,
+                true if candidate == current => SIDEWAYS,
+                true => BACK,
                 false => 0.0,
             };
             let outcome = Outcome {
