@@ -44,7 +44,7 @@ def report(domain: str, runs: dict[str, java.Run]) -> None:
 def main() -> None:
     parser = common.parser(__doc__)
     parser.add_argument("jars", type=Path, help="the folder of HyFlex's archives")
-    parser.add_argument("--seconds", type=float, default=2, help="for each run (quick tier: 0.5)")
+    parser.add_argument("--seconds", type=float, default=1, help="for each run (quick tier: 0.2)")
     parser.add_argument("--resume", action="store_true", help="reuse HyFlex's stored runs")
     parser.add_argument("--runs", type=Path, default=common.RESULTS / "extension-runs.json")
     options = parser.parse_args()
