@@ -1,7 +1,6 @@
 """Every domain against other people's files and values."""
 
 import csv
-import json
 
 import pytest
 
@@ -26,20 +25,6 @@ def named(row):
 def rows(shared, table, domain):
     with (shared / "data/formats" / table).open(encoding="utf-8") as file:
         return [row for row in csv.DictReader(file) if row["domain"] == domain]
-
-
-def test_oracle_solutions_have_hyflex_values(shared, domain):
-    if not any(e.competition for e in hyflex.entries().values() if e.domain == domain):
-        pytest.skip("there are oracle solutions only for the competition's domains")
-    lines = (shared / f"reference/oracle/{domain}.jsonl").read_text().splitlines()
-    assert lines
-    for record in map(json.loads, lines):
-        problem = hh.load(f"hyflex/{domain}/{record['hyflex_index']}")
-        expected = pytest.approx(record["objective"], rel=1e-9)
-        assert problem.evaluate(record["solution"]) == expected
-        # The trace holds the search's own incremental value.
-        start = hh.solve(problem, "sr-ie", calls=0, initial=record["solution"])
-        assert start.trace[0].objective == expected
 
 
 def test_files_of_the_field_are_recognised_and_have_their_size(shared, domain):

@@ -1,6 +1,7 @@
-//! Long walks of flips, each of which ends at the best assignment that it met.
+//! Long walks of flips, each of which ends at the best assignment that it met. As local
+//! searches they would be run after every perturbation, and crowd out the cheap classic moves.
 
-use hhcore_engine::Kind::LocalSearch;
+use hhcore_engine::Kind::Mutation;
 use hhcore_engine::{Clock, Context, Heuristic, Parameters};
 
 use super::assignment::Assignment;
@@ -12,8 +13,8 @@ use crate::shared::sets::{full_set, geometric};
 pub const HEURISTICS: [Heuristic; 13] = full_set(
     &classic::HEURISTICS,
     &[
-        Heuristic::new("clause-weighting", LocalSearch).with_intensity().with_depth(),
-        Heuristic::new("probsat", LocalSearch).with_intensity().with_depth(),
+        Heuristic::new("clause-weighting", Mutation).with_intensity().with_depth(),
+        Heuristic::new("probsat", Mutation).with_intensity().with_depth(),
     ],
 );
 
