@@ -30,6 +30,18 @@ def shared(_no_user_data, monkeypatch):
     return SHARED
 
 
+@pytest.fixture
+def written(tmp_path):
+    """Put this text in a file whose name says nothing of its format."""
+
+    def write(text):
+        path = tmp_path / "file.txt"
+        path.write_text(text)
+        return path
+
+    return write
+
+
 class Outcome:
     def __init__(self, status, out, err):
         self.status, self.out, self.err = status, out, err

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from numbers import Real
 from typing import Any
 
@@ -43,3 +43,13 @@ def choice(name: str, value: object, options: Collection[object]) -> None:
 def flag(name: str, value: object) -> bool:
     choice(name, value, [True, False])
     return bool(value)
+
+
+def lowered(table: Mapping[Any, Any]) -> dict[str, Any]:
+    """Return `table` with its keys in lower case, in which they must still differ."""
+    result: dict[str, Any] = {}
+    for given, value in table.items():
+        if (key := str(given).lower()) in result:
+            raise InputError(f"a table has the same key twice, in different letter case: {key}")
+        result[key] = value
+    return result

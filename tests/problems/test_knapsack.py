@@ -15,15 +15,9 @@ DIALECTS = {
 }
 
 
-def written(tmp_path, text):
-    path = tmp_path / "items.txt"
-    path.write_text(text)
-    return path
-
-
 @pytest.mark.parametrize("dialect", DIALECTS)
-def test_every_dialect_gives_the_same_items(dialect, tmp_path):
-    arrays = hh.load(written(tmp_path, DIALECTS[dialect]), domain="knapsack").arrays()
+def test_every_dialect_gives_the_same_items(dialect, written):
+    arrays = hh.load(written(DIALECTS[dialect]), domain="knapsack").arrays()
     assert [arrays[key].tolist() for key in ("profits", "weights", "capacity")] == [
         PROFITS,
         WEIGHTS,
@@ -71,18 +65,18 @@ def test_an_overweight_selection_is_infeasible_and_no_start():
         ("a\nn 1\nc 5\n1,2,3,0\n2,2,3,0\n", 5, "goes on after"),
     ],
 )
-def test_bad_files_name_line_and_cause(text, line, cause, tmp_path):
+def test_bad_files_name_line_and_cause(text, line, cause, written):
     with pytest.raises(hh.InputError, match=cause) as caught:
-        hh.load(written(tmp_path, text), domain="knapsack")
+        hh.load(written(text), domain="knapsack")
     assert caught.value.line == line
 
 
-def test_numbers_that_fit_two_domains_need_a_choice(cli, tmp_path):
-    path = written(tmp_path, "3\n50\n30 10\n40 20\n45 30\n")
+def test_numbers_that_fit_two_domains_need_a_choice(cli, written):
+    path = written("3\n50\n30 10\n40 20\n45 30\n")
     assert cli("describe", path).refused("binpacking", "knapsack", "--domain")
     assert [hh.load(path, domain=domain).size for domain in ("knapsack", "binpacking")] == [3, 60]
     # As a knapsack this would leave nothing to choose.
-    assert hh.load(written(tmp_path, "3\n50\n30 1\n40 2\n45 3\n")).domain == "binpacking"
+    assert hh.load(written("3\n50\n30 1\n40 2\n45 3\n")).domain == "binpacking"
 
 
 def test_the_full_set_agrees_with_dynamic_programming():

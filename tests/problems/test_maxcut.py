@@ -9,17 +9,11 @@ import hhcore as hh
 SQUARE = "5 4\n1 2 3\n2 3 1\n3 4 -2\n4 1 1.5\n"
 
 
-def written(tmp_path, text):
-    path = tmp_path / "file.txt"
-    path.write_text(text)
-    return path
-
-
 @pytest.mark.parametrize(("objective", "sign"), [(None, 1), ("hyflex", -1)])
-def test_a_file_and_arrays_give_one_cut(objective, sign, tmp_path):
+def test_a_file_and_arrays_give_one_cut(objective, sign, written):
     edges, weights = [[0, 1], [1, 2], [2, 3], [3, 0]], [3, 1, -2, 1.5]
     for problem in (
-        hh.load(written(tmp_path, SQUARE), objective=objective),
+        hh.load(written(SQUARE), objective=objective),
         hh.problems.MaxCut(edges, weights, vertices=5, objective=objective),
     ):
         assert problem.evaluate([0, 1, 0, 1, 0]) == sign * 3.5
@@ -40,9 +34,9 @@ def test_a_graph_may_have_no_edge():
 
 
 @pytest.mark.parametrize("text", ["1,-1,1,-1,-1", "1 0 1 0 0", "1\n-1\n+1\n-1\n-1\n", "[1, 3]"])
-def test_a_solution_is_signs_or_flags_or_one_side(text, tmp_path):
-    problem = hh.load(written(tmp_path, SQUARE))
-    assert problem.read_solution(written(tmp_path, text)) == [1, 0, 1, 0, 0]
+def test_a_solution_is_signs_or_flags_or_one_side(text, written):
+    problem = hh.load(written(SQUARE))
+    assert problem.read_solution(written(text)) == [1, 0, 1, 0, 0]
 
 
 @pytest.mark.parametrize(
@@ -57,9 +51,9 @@ def test_a_solution_is_signs_or_flags_or_one_side(text, tmp_path):
         ("2000000 1\n1 2 1\n", 1, "no edge"),
     ],
 )
-def test_bad_files_name_line_and_cause(text, line, cause, tmp_path):
+def test_bad_files_name_line_and_cause(text, line, cause, written):
     with pytest.raises(hh.InputError, match=cause) as caught:
-        hh.load(written(tmp_path, text))
+        hh.load(written(text))
     assert caught.value.line == line
 
 

@@ -22,15 +22,9 @@ def cost(flows, distances, places):
     return (np.array(flows) * np.array(distances)[np.ix_(places, places)]).sum()
 
 
-def written(tmp_path, text):
-    path = tmp_path / "file.txt"
-    path.write_text(text)
-    return path
-
-
 @pytest.mark.parametrize("dialect", DIALECTS)
-def test_every_dialect_gives_the_same_matrices(dialect, tmp_path):
-    arrays = hh.load(written(tmp_path, DIALECTS[dialect])).arrays()
+def test_every_dialect_gives_the_same_matrices(dialect, written):
+    arrays = hh.load(written(DIALECTS[dialect])).arrays()
     assert (arrays["flows"].tolist(), arrays["distances"].tolist()) == (FLOWS, DISTANCES)
 
 
@@ -41,7 +35,7 @@ def test_an_asymmetric_instance_is_solved_to_its_optimum(largest):
     assert hh.solve(hh.problems.QAP(flows, distances), work=0.02, seed=1).objective == best
 
 
-def test_a_solution_is_read_in_the_orientation_of_its_cost(tmp_path):
+def test_a_solution_is_read_in_the_orientation_of_its_cost(written):
     problem = hh.problems.QAP(FLOWS, DISTANCES)
     given, inverse = (cost(FLOWS, DISTANCES, places) for places in ([1, 2, 0], [2, 0, 1]))
     assert given != inverse
@@ -53,9 +47,9 @@ def test_a_solution_is_read_in_the_orientation_of_its_cost(tmp_path):
         "2 3 1": [1, 2, 0],
         "3\n2 3 1": [1, 2, 0],
     }.items():
-        assert problem.read_solution(written(tmp_path, text)) == places, text
+        assert problem.read_solution(written(text)) == places, text
     with pytest.raises(hh.InputError, match="for 4 facilities"):
-        problem.read_solution(written(tmp_path, "4 10\n1 2 3 4"))
+        problem.read_solution(written("4 10\n1 2 3 4"))
 
 
 @pytest.mark.parametrize(
@@ -68,9 +62,9 @@ def test_a_solution_is_read_in_the_orientation_of_its_cost(tmp_path):
         (DIALECTS["hyflex"].replace("N : 3", "N : 2"), 6, "with N = 2"),
     ],
 )
-def test_bad_files_name_line_and_cause(text, line, cause, tmp_path):
+def test_bad_files_name_line_and_cause(text, line, cause, written):
     with pytest.raises(hh.InputError, match=cause) as caught:
-        hh.load(written(tmp_path, text), domain="qap")
+        hh.load(written(text), domain="qap")
     assert caught.value.line == line
 
 

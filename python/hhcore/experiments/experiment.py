@@ -55,7 +55,7 @@ class Experiment:
         """Read a TOML file."""
         with blaming(path):
             try:
-                table = tomllib.loads(files.text(path))
+                table = _checks.lowered(tomllib.loads(files.text(path)))
             except RecursionError:
                 raise InputError("the lists or tables are nested too deeply") from None
             except tomllib.TOMLDecodeError as error:
@@ -63,8 +63,6 @@ class Experiment:
                 line = re.match(r"line (\d+)", place)
                 number = int(line[1]) if line else None
                 raise InputError(f"this is not TOML: {cause}", line=number) from None
-            if len(lowered := {key.lower(): value for key, value in table.items()}) < len(table):
-                raise InputError("it has the same key twice, in different letter case")
-            for key in lowered:
+            for key in table:
                 _checks.choice("a key", key, [f.name for f in fields(cls) if f.name != "source"])
-            return cls(**{"instances": [], "strategies": [], **lowered}, source=Path(path))
+            return cls(**{"instances": [], "strategies": [], **table}, source=Path(path))

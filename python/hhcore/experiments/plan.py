@@ -113,10 +113,7 @@ def _pickled(name: str, value: object) -> bytes:
 
 
 def _table(entry: object, key: str) -> dict[str, Any]:
-    given = entry if isinstance(entry, Mapping) else {key: entry}
-    table = {str(name).lower(): value for name, value in given.items()}
-    if len(table) < len(given):
-        raise InputError("a table has the same key twice, in different letter case")
+    table = _checks.lowered(entry if isinstance(entry, Mapping) else {key: entry})
     if key not in table:
         raise InputError(f'a table needs the key {key}, as in {{ {key} = "...", ... }}')
     return table
