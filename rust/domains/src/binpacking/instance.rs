@@ -11,6 +11,7 @@ use super::snapshot::Snapshot;
 use super::{formats, full, generate};
 use crate::input::{Arrays, Error, Line, Result, Settings, lines};
 use crate::shared::coverage;
+use crate::shared::decimals::Unit;
 use crate::{Convention, Evaluation, Fit, Info, Instance, Listed};
 
 /// The positions of each bin's items in the input.
@@ -25,7 +26,7 @@ impl BinPacking {
     fn overflows(&self, loads: &[u128]) -> Vec<String> {
         let capacity = u128::from(self.capacity);
         let describe = |(bin, &load)| {
-            let (load, capacity) = (self.unscaled(load), self.unscaled(capacity));
+            let [load, capacity] = [load, capacity].map(|sum| self.unit.real_of_wide(sum));
             format!("bin {bin} holds {load}, more than the capacity of {capacity}")
         };
         loads.iter().enumerate().filter(|&(_, &load)| load > capacity).map(describe).collect()
@@ -39,7 +40,7 @@ impl BinPacking {
     }
 
     fn shown(&self, size: u64) -> Value {
-        if self.scale == 1.0 { size.into() } else { self.unscaled(size.into()).into() }
+        self.unit.number(size as i64)
     }
 }
 
@@ -84,14 +85,14 @@ impl Instance for BinPacking {
     fn to_arrays(&self) -> Arrays {
         let (sizes, shape) = (self.sizes_as_given(), [self.sizes.len()]);
         let arrays = Arrays::default();
-        if self.scale == 1.0 {
+        if self.unit == Unit::ONE {
             return arrays.with_whole("sizes", &shape, sizes).with_whole(
                 "capacity",
                 &[],
                 [self.capacity],
             );
         }
-        let unscaled = |size: u64| self.unscaled(size.into());
+        let unscaled = |size: u64| self.unit.real(size as i64);
         let arrays = arrays.with_real("sizes", &shape, sizes.into_iter().map(unscaled));
         arrays.with_real("capacity", &[], [unscaled(self.capacity)])
     }

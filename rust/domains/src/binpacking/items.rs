@@ -1,10 +1,11 @@
 //! An instance: sizes and a capacity, as whole numbers of one decimal unit.
 
 use crate::input::{Error, Result};
+use crate::shared::decimals::{MAX_AMOUNT, Unit};
 
 pub const MAX_ITEMS: usize = 10_000_000;
-/// Up to here a double tells all decimals apart, and squared loads add up within 128 bits.
-pub const MAX_CAPACITY: u64 = 1_000_000_000_000_000;
+/// Up to here squared loads also add up within 128 bits.
+pub const MAX_CAPACITY: u64 = MAX_AMOUNT as u64;
 
 #[derive(Debug)]
 pub struct BinPacking {
@@ -13,8 +14,7 @@ pub struct BinPacking {
     pub(super) sizes: Vec<u64>,
     /// Where each of `sizes` stood in the input.
     pub(super) positions: Vec<u32>,
-    /// The power of ten by which the input was multiplied.
-    pub(super) scale: f64,
+    pub(super) unit: Unit,
     pub(super) hyflex: bool,
 }
 
@@ -32,18 +32,13 @@ impl BinPacking {
     pub(super) fn miss_ticks(&self) -> usize {
         20 * (1 + self.sizes.len() / 50_000).ilog2() as usize
     }
-
-    /// A size or a load in the unit of the input.
-    pub(super) fn unscaled(&self, amount: u128) -> f64 {
-        amount as f64 / self.scale
-    }
 }
 
-/// Checks sizes one by one, and finds the least power of ten that makes them all whole.
+/// Checks sizes one by one, and finds a unit in which they are all whole.
 pub struct Builder {
     capacity: f64,
     sizes: Vec<f64>,
-    scale: f64,
+    unit: Unit,
 }
 
 impl Builder {
@@ -53,8 +48,8 @@ impl Builder {
                 "the capacity must be above 0 and at most 1e15, not {capacity:?}"
             )));
         }
-        let mut builder = Self { capacity, sizes: Vec::new(), scale: 1.0 };
-        builder.scale_for(capacity)?;
+        let mut builder = Self { capacity, sizes: Vec::new(), unit: Unit::ONE };
+        builder.refine_unit(capacity)?;
         Ok(builder)
     }
 
@@ -68,23 +63,18 @@ impl Builder {
         if self.sizes.len() + copies > MAX_ITEMS {
             return Err(Error::new(format!("there are more than {MAX_ITEMS} items")));
         }
-        self.scale_for(size)?;
+        self.refine_unit(size)?;
         self.sizes.extend(std::iter::repeat_n(size, copies));
         Ok(())
     }
 
-    /// Division rounds correctly, so the test holds just when `value` is the double nearest to a
-    /// decimal of that many places.
-    fn scale_for(&mut self, value: f64) -> Result<()> {
-        while (value * self.scale).round() / self.scale != value {
-            self.scale *= 10.0;
-            if self.capacity.max(1e-7) * self.scale > MAX_CAPACITY as f64 {
-                return Err(Error::new(format!(
-                    "{value:?} has too many decimals: the capacity would need over 15 digits \
-                     to be exact in that unit; round the numbers"
-                )));
-            }
-        }
+    fn refine_unit(&mut self, value: f64) -> Result<()> {
+        self.unit = self.unit.refined(value, self.capacity).ok_or_else(|| {
+            Error::new(format!(
+                "{value:?} has too many decimals: the capacity would need over 15 digits to be \
+                 exact in that unit; round the numbers"
+            ))
+        })?;
         Ok(())
     }
 
@@ -92,7 +82,7 @@ impl Builder {
         if self.sizes.is_empty() {
             return Err(Error::new("there must be at least one item"));
         }
-        let scaled = |value: f64| (value * self.scale).round() as u64;
+        let scaled = |value: f64| self.unit.amount(value) as u64;
         let mut items: Vec<_> = self.sizes.iter().map(|&size| scaled(size)).zip(0u32..).collect();
         items.sort_by_key(|&(size, _)| std::cmp::Reverse(size));
         let (sizes, positions) = items.into_iter().unzip();
@@ -100,7 +90,7 @@ impl Builder {
             capacity: scaled(self.capacity),
             sizes,
             positions,
-            scale: self.scale,
+            unit: self.unit,
             hyflex: objective == Some("hyflex"),
         })
     }

@@ -3,74 +3,95 @@
 use crate::Evaluation;
 use crate::input::{Error, Result};
 
-/// Up to here a double holds every sum exactly, and tells all decimals apart.
-const MAX_TOTAL: f64 = 1e15;
+/// Up to this many units a double holds every sum exactly, and tells all decimals apart.
+pub const MAX_AMOUNT: f64 = 1e15;
 
-/// Collects numbers, and finds the least power of ten that makes them all whole.
-pub struct Decimals {
-    /// Reads like "the profits".
-    what: &'static str,
-    values: Vec<f64>,
-    total: f64,
-    scale: f64,
-}
-
-impl Decimals {
-    pub fn new(what: &'static str) -> Self {
-        Self { what, values: Vec::new(), total: 0.0, scale: 1.0 }
-    }
-
-    /// `value` is finite.
-    pub fn push(&mut self, value: f64) -> Result<()> {
-        self.total += value.abs();
-        if self.total > MAX_TOTAL {
-            return Err(Error::new(format!("{} add up to more than 1e15", self.what)));
-        }
-        let fits = |scale: f64| self.total.max(1e-7) * scale <= MAX_TOTAL;
-        // Division rounds correctly, so this ends when `value` is the double nearest to a decimal
-        // of that many places.
-        while fits(self.scale) && (value * self.scale).round() / self.scale != value {
-            self.scale *= 10.0;
-        }
-        if !fits(self.scale) {
-            return Err(Error::new(format!(
-                "{} have too many decimals: with {value:?} their sum needs over 15 digits; round them",
-                self.what
-            )));
-        }
-        self.values.push(value);
-        Ok(())
-    }
-
-    pub fn finish(self) -> (Vec<i64>, Unit) {
-        let scaled = self.values.into_iter().map(|value| (value * self.scale).round() as i64);
-        (scaled.collect(), Unit { scale: self.scale })
-    }
-}
-
-/// The way back to the numbers of the input.
-#[derive(Clone, Copy, Debug)]
+/// The last decimal place that the input uses.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Unit {
+    /// The units in 1: a power of ten.
     scale: f64,
 }
 
 impl Unit {
+    pub const ONE: Self = Self { scale: 1.0 };
+
+    /// The coarsest unit from this one on in which `value` is whole, unless `largest` would then
+    /// pass [`MAX_AMOUNT`].
+    pub fn refined(self, value: f64, largest: f64) -> Option<Self> {
+        let mut scale = self.scale;
+        while largest.max(1e-7) * scale <= MAX_AMOUNT {
+            // Division rounds correctly, so this holds just when `value` is the double nearest to
+            // a decimal of that many places.
+            if (value * scale).round() / scale == value {
+                return Some(Self { scale });
+            }
+            scale *= 10.0;
+        }
+        None
+    }
+
+    /// A number of the input in units.
+    pub fn amount(self, value: f64) -> i64 {
+        (value * self.scale).round() as i64
+    }
+
     #[inline]
     pub fn real(self, amount: i64) -> f64 {
         amount as f64 / self.scale
     }
 
+    /// For a sum that may be far past [`MAX_AMOUNT`].
+    pub fn real_of_wide(self, amount: u128) -> f64 {
+        amount as f64 / self.scale
+    }
+
     /// Whole if the input was.
     pub fn number(self, amount: i64) -> serde_json::Value {
-        if self.scale == 1.0 { amount.into() } else { self.real(amount).into() }
+        if self == Self::ONE { amount.into() } else { self.real(amount).into() }
     }
 
     pub fn evaluation(self, amount: i64) -> Evaluation {
-        if self.scale == 1.0 {
+        if self == Self::ONE {
             Evaluation::whole(amount)
         } else {
             Evaluation::real(self.real(amount))
         }
+    }
+}
+
+/// Collects numbers, and finds a unit in which they are whole and their sum is exact.
+pub struct Decimals {
+    /// Reads like "the profits".
+    what: &'static str,
+    values: Vec<f64>,
+    total: f64,
+    unit: Unit,
+}
+
+impl Decimals {
+    pub fn new(what: &'static str) -> Self {
+        Self { what, values: Vec::new(), total: 0.0, unit: Unit::ONE }
+    }
+
+    /// `value` is finite.
+    pub fn push(&mut self, value: f64) -> Result<()> {
+        self.total += value.abs();
+        if self.total > MAX_AMOUNT {
+            return Err(Error::new(format!("{} add up to more than 1e15", self.what)));
+        }
+        self.unit = self.unit.refined(value, self.total).ok_or_else(|| {
+            Error::new(format!(
+                "{} have too many decimals: with {value:?} their sum needs over 15 digits; round them",
+                self.what
+            ))
+        })?;
+        self.values.push(value);
+        Ok(())
+    }
+
+    pub fn finish(self) -> (Vec<i64>, Unit) {
+        (self.values.into_iter().map(|value| self.unit.amount(value)).collect(), self.unit)
     }
 }
 
