@@ -1,4 +1,5 @@
 import json
+import signal
 import subprocess
 import sys
 import time
@@ -53,6 +54,8 @@ def start():
     def launch(*arguments, **options):
         command = [sys.executable, "-m", *map(str, arguments)]
         options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, **options}
+        # A shell makes its background jobs ignore Ctrl-C, and they pass that on.
+        options.setdefault("preexec_fn", lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
         processes.append(subprocess.Popen(command, text=True, **options))
         return processes[-1]
 
