@@ -111,23 +111,41 @@ fn several<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Error {
     Error::new(format!("this file fits several domains ({names}); choose one with --domain"))
 }
 
-/// Bare numbers belong to the one domain that can read them.
+/// Bare numbers belong to the one domain that can read them. The objective has no say in that, so
+/// a domain that lacks it reads them all the same, and objects only if they are its own.
 fn read_as_one_of(likely: &[&Entry], text: &str, objective: Option<&str>) -> Result<Vec<Loaded>> {
     let (mut readings, mut faults) = (Vec::new(), Vec::new());
     for &entry in likely {
-        match entry.read(text, None) {
-            Ok(loaded) => readings.push((entry, loaded)),
+        let known = entry.known(objective);
+        match entry.read(text, objective.filter(|_| known.is_ok())) {
+            Ok(loaded) => readings.push((entry, known.and(Ok(loaded)))),
             Err(error) => faults.push(format!("As {}, {error}", entry.info.name)),
         }
     }
     if readings.len() > 1 {
         return Err(several(readings.iter().map(|(entry, _)| *entry)));
     }
-    match (readings.pop(), objective) {
-        (Some((_, loaded)), None) => Ok(loaded),
-        (Some((entry, _)), Some(_)) => entry.read(text, objective),
-        (None, _) => {
-            Err(Error::new(format!("no domain can read this file. {}", faults.join(". "))))
+    match readings.pop() {
+        Some((_, reading)) => reading,
+        None => Err(Error::new(format!("no domain can read this file. {}", faults.join(". ")))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A knapsack, in the shape of a flow shop of one machine.
+    const CONTESTED: &str = "2 1\n0 1\n5 1";
+
+    #[test]
+    fn the_objective_does_not_choose_the_domain() {
+        assert_eq!(DOMAINS.iter().filter(|entry| (entry.fit)(CONTESTED) == Fit::Shape).count(), 2);
+        for objective in ["profit", "hyflex"] {
+            let instance = &read(CONTESTED, None, Some(objective)).unwrap()[0].instance;
+            assert_eq!((instance.info().name, instance.objective()), ("knapsack", objective));
         }
+        let error = read(CONTESTED, None, Some("makespan")).err().unwrap();
+        assert!(error.message.starts_with("knapsack has no objective 'makespan'"), "{error}");
     }
 }
