@@ -2,7 +2,7 @@
 
 use super::items::{BinPacking, Builder, MAX_ITEMS};
 use crate::input::limits::MAX_INSTANCES;
-use crate::input::{Error, Line, Result, Token, lines};
+use crate::input::{Cursor, Line, Result, Token, lines};
 use crate::{Fit, Listed};
 
 /// How many numbers each of the first lines holds; none for a line with a word in it.
@@ -23,23 +23,13 @@ pub fn fit(text: &str) -> Fit {
     }
 }
 
-struct Reader<Lines> {
-    lines: Lines,
-    /// The number of the last line read.
-    line: usize,
+struct Reader<Lines: Iterator> {
+    lines: Cursor<Lines>,
 }
 
-impl<'a, Lines: Iterator<Item = Line<'a>> + Clone> Reader<Lines> {
-    fn next(&mut self) -> Option<Line<'a>> {
-        self.lines.next().inspect(|line| self.line = line.number)
-    }
-
-    fn expect(&mut self, what: &str) -> Result<Line<'a>> {
-        self.next().ok_or_else(|| Error::at(self.line, format!("the file ends before {what}")))
-    }
-
+impl<'a, Lines: Iterator<Item = Line<'a>>> Reader<Lines> {
     fn header<const N: usize>(&mut self, what: &str) -> Result<[Token<'a>; N]> {
-        fields(self.expect(what)?, what)
+        fields(self.lines.expect(what)?, what)
     }
 
     /// `count` lines of a size, each followed by its demand in a cutting stock file.
@@ -54,9 +44,9 @@ impl<'a, Lines: Iterator<Item = Line<'a>> + Clone> Reader<Lines> {
         let mut builder = Builder::new(capacity.real("the capacity")?)
             .map_err(|error| error.on_line(capacity.line))?;
         for done in 0..count {
-            let Some(line) = self.next() else {
+            let Some(line) = self.lines.next() else {
                 let message = format!("the file ends after {done} of the header's {count} sizes");
-                return Err(Error::at(self.line, message));
+                return Err(self.lines.error(message));
             };
             let (size, copies) = if demands {
                 let [size, demand] = fields(line, "a size and its demand")?;
@@ -68,15 +58,15 @@ impl<'a, Lines: Iterator<Item = Line<'a>> + Clone> Reader<Lines> {
                 .push(size.real("a size")?, copies)
                 .map_err(|error| error.on_line(line.number))?;
         }
-        if let Some(line) = self.lines.clone().next().filter(|line| line.numbers().is_some()) {
+        if let Some(line) = self.lines.peek().filter(|line| line.numbers().is_some()) {
             return Err(line.error(format!("there are more than the header's {count} sizes")));
         }
-        builder.finish(objective).map_err(|error| error.on_line(self.line))
+        builder.finish(objective).map_err(|error| error.on_line(self.lines.line()))
     }
 
     /// One instance of an OR-Library file. Its best known value is dated, and is not kept.
     fn named(&mut self, place: &str, objective: Option<&str>) -> Result<Listed<BinPacking>> {
-        let name = Some(self.expect(place)?.text.to_owned());
+        let name = Some(self.lines.expect(place)?.text.to_owned());
         let [capacity, count, best] =
             self.header("the capacity, the number of items and the best known number of bins")?;
         best.real("the best known number of bins")?;
@@ -90,7 +80,7 @@ fn fields<'a, const N: usize>(line: Line<'a>, what: &str) -> Result<[Token<'a>; 
 }
 
 pub fn read(text: &str, objective: Option<&str>) -> Result<Vec<Listed<BinPacking>>> {
-    let mut reader = Reader { lines: lines(text), line: 1 };
+    let mut reader = Reader { lines: Cursor::new(lines(text)) };
     let instances = match shape(text)[..] {
         [Some(1), None, Some(3), ..] => {
             let [count] = reader.header("the number of instances")?;
@@ -102,20 +92,19 @@ pub fn read(text: &str, objective: Option<&str>) -> Result<Vec<Listed<BinPacking
         }
         [None, Some(3), ..] => vec![reader.named("the name", objective)?],
         [None, None, ..] => {
-            reader.expect("the first label")?;
-            reader.expect("the second label")?;
+            reader.lines.expect("the first label")?;
+            reader.lines.expect("the second label")?;
             let [capacity, count] = reader.header("the capacity and the number of items")?;
             Listed::alone(reader.items(count, capacity, false, objective)?)
         }
         _ => {
             let [count] = reader.header("the number of sizes")?;
             let [capacity] = reader.header("the capacity")?;
-            let demands =
-                reader.lines.clone().next().is_some_and(|line| line.tokens().count() == 2);
+            let demands = reader.lines.peek().is_some_and(|line| line.tokens().count() == 2);
             Listed::alone(reader.items(count, capacity, demands, objective)?)
         }
     };
-    match reader.next() {
+    match reader.lines.next() {
         Some(line) => {
             Err(line.error(format!("{} follows all that the header announces", line.first())))
         }

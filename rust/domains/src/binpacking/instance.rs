@@ -9,9 +9,9 @@ use super::domain::Packer;
 use super::items::{BinPacking, Builder};
 use super::snapshot::Snapshot;
 use super::{formats, full, generate};
-use crate::input::{Arrays, Error, Line, Result, Settings, lines};
-use crate::shared::coverage;
+use crate::input::{Arrays, Error, Line, Result, Settings, uncommented};
 use crate::shared::decimals::Unit;
+use crate::shared::{coverage, lists};
 use crate::{Convention, Evaluation, Fit, Info, Instance, Listed};
 
 /// The positions of each bin's items in the input.
@@ -75,7 +75,7 @@ impl Instance for BinPacking {
     }
 
     fn from_arrays(arrays: &Arrays, objective: Option<&str>) -> Result<Self> {
-        let mut builder = Builder::new(arrays.real::<0>("capacity")?.1[0])?;
+        let mut builder = Builder::new(arrays.one_real("capacity")?)?;
         for (item, size) in arrays.real::<1>("sizes")?.1.into_iter().enumerate() {
             builder.push(size, 1).map_err(|error| Error::new(format!("item {item}: {error}")))?;
         }
@@ -143,14 +143,11 @@ impl Instance for BinPacking {
             let items = line.tokens().take_while(|token| !token.text.starts_with('#'));
             items.map(|item| item.whole("an item", 0..=self.size() - 1)).collect()
         };
-        lines(text).filter(|line| !line.starts_with("#")).map(bin).collect()
+        uncommented(text).map(bin).collect()
     }
 
     fn write_solution(&self, bins: &Bins, _: &Evaluation) -> String {
-        let line = |bin: &Vec<usize>| {
-            bin.iter().map(usize::to_string).collect::<Vec<_>>().join(" ") + "\n"
-        };
-        bins.iter().filter(|bin| !bin.is_empty()).map(line).collect()
+        bins.iter().filter(|bin| !bin.is_empty()).map(|bin| lists::line(bin, " ")).collect()
     }
 
     fn search(self: Arc<Self>, setup: Setup) -> Box<dyn Search> {

@@ -3,11 +3,9 @@
 //! In all of them a row is a line. The first line of numbers tells them apart: two numbers head
 //! pairs, five head a Taillard block, and more are already a bare row.
 
-use std::iter::Peekable;
-
 use super::shop::{FlowShop, MAX_JOBS, MAX_MACHINES, MAX_TIME};
 use super::taillard;
-use crate::input::{Error, Line, Result, Token, limits, lines};
+use crate::input::{Cursor, Error, Line, Result, Token, limits, lines};
 use crate::{Fit, Listed};
 
 const PAIRS_HEADER: usize = 2;
@@ -24,7 +22,7 @@ fn wording(line: Line) -> String {
 }
 
 pub fn fit(text: &str) -> Fit {
-    let mut lines = lines(text).peekable();
+    let mut lines = Cursor::new(lines(text));
     let titles = std::iter::from_fn(|| lines.next_if(|line| line.numbers().is_none()));
     let titles: Vec<_> = titles.take(MOST_TITLES).collect();
     let is_ours = |&line: &Line| {
@@ -54,7 +52,7 @@ pub fn fit(text: &str) -> Fit {
 }
 
 pub fn read(text: &str, objective: Option<&str>) -> Result<Vec<Listed<FlowShop>>> {
-    let mut lines = lines(text).peekable();
+    let mut lines = Cursor::new(lines(text));
     if lines.peek().is_some_and(|line| line.numbers() > Some(TAILLARD_HEADER)) {
         return bare_rows(lines, objective).map(Listed::alone);
     }
@@ -93,7 +91,7 @@ fn time(token: Token) -> Result<u32> {
 /// The instance under `header`.
 fn block<'a>(
     header: Line<'a>,
-    lines: &mut Peekable<impl Iterator<Item = Line<'a>>>,
+    lines: &mut Cursor<impl Iterator<Item = Line<'a>>>,
     objective: Option<&str>,
 ) -> Result<Listed<FlowShop>> {
     let fields: Vec<_> = header.tokens().take(TAILLARD_HEADER + 1).collect();
@@ -107,13 +105,12 @@ fn block<'a>(
     let jobs = fields[0].whole("the number of jobs", 1..=MAX_JOBS)?;
     let machines = fields[1].whole("the number of machines", 1..=MAX_MACHINES)?;
     FlowShop::check_size(jobs, machines).map_err(|error| error.on_line(header.number))?;
-    let caption = lines.next_if(|&line| wording(line).contains("processing times"));
+    let caption = lines.next_if(|line| wording(line).contains("processing times"));
 
-    let mut last = caption.unwrap_or(header).number;
     let mut row = |noun: &str, number: usize, count: usize, length: usize, content: &str| {
-        let ends = || Error::at(last, format!("the file ends after {number} of {count} {noun}s"));
-        let line = lines.next().ok_or_else(ends)?;
-        last = line.number;
+        let Some(line) = lines.next() else {
+            return Err(lines.error(format!("the file ends after {number} of {count} {noun}s")));
+        };
         let row: Vec<_> = line.tokens().take(length + 1).collect();
         if row.len() != length {
             return Err(line.error(format!(

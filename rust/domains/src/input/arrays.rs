@@ -94,4 +94,25 @@ impl Arrays {
             None => Ok((shape, values)),
         }
     }
+
+    /// A single whole number within `range`.
+    pub fn one_whole<T>(&self, name: &str, range: RangeInclusive<T>) -> Result<T>
+    where
+        T: TryFrom<i128> + PartialOrd + Display + Copy,
+    {
+        self.whole(name, range).map(|([], values)| values[0])
+    }
+
+    /// The same, if it is given.
+    pub fn optional_whole<T>(&self, name: &str, range: RangeInclusive<T>) -> Result<Option<T>>
+    where
+        T: TryFrom<i128> + PartialOrd + Display + Copy,
+    {
+        self.has(name).then(|| self.one_whole(name, range)).transpose()
+    }
+
+    /// A single finite number.
+    pub fn one_real(&self, name: &str) -> Result<f64> {
+        self.real(name).map(|([], values)| values[0])
+    }
 }

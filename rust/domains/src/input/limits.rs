@@ -3,7 +3,7 @@
 use super::{Error, Result};
 
 pub const MAX_INSTANCES: usize = 100_000;
-/// A search over this many variables or vertices takes some tens of megabytes.
+/// A search over this many variables takes some tens of megabytes.
 const ALWAYS_JUSTIFIED: usize = 1_000_000;
 
 /// Where things exist merely by being counted, a few bytes could ask for gigabytes. A file that

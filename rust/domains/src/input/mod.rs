@@ -1,6 +1,8 @@
 //! What users hand to a domain: text, JSON, arrays and generator settings.
 
 mod arrays;
+mod cursor;
+mod encoding;
 mod error;
 pub mod json;
 pub mod limits;
@@ -8,6 +10,8 @@ mod settings;
 mod text;
 
 pub use arrays::{Array, Arrays};
+pub use cursor::Cursor;
+pub use encoding::{decode, text_of};
 pub use error::{Error, Result};
 pub use settings::Settings;
-pub use text::{Line, Token, Tokens, decode, lines, text_of};
+pub use text::{Line, Token, Tokens, lines, uncommented};

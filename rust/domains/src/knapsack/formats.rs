@@ -1,9 +1,7 @@
 //! Plain files, Pisinger's CSV and HyFlex's files. In all of them an item is a line.
 
-use std::iter::Peekable;
-
 use super::items::{Builder, Knapsack, MAX_ITEMS};
-use crate::input::{Error, Line, Result, Token, limits, lines};
+use crate::input::{Cursor, Error, Line, Result, Token, limits, lines};
 use crate::{Fit, Listed};
 
 const HYFLEX: [&str; 2] = ["npieces", "capacity"];
@@ -68,7 +66,7 @@ pub fn fit(text: &str) -> Fit {
 
 pub fn read(text: &str, objective: Option<&str>) -> Result<Vec<Listed<Knapsack>>> {
     let is_csv = is_pisinger(text);
-    let mut reader = Reader { lines: content(text).peekable(), line: 1, is_csv, objective };
+    let mut reader = Reader { lines: Cursor::new(content(text)), is_csv, objective };
     if is_csv {
         let mut listed = Vec::new();
         while let Some(line) = reader.lines.peek() {
@@ -89,19 +87,12 @@ fn surplus(line: Line, knapsack: &Knapsack) -> Error {
 }
 
 struct Reader<'a, Lines: Iterator> {
-    lines: Peekable<Lines>,
-    /// The number of the last line read.
-    line: usize,
+    lines: Cursor<Lines>,
     is_csv: bool,
     objective: Option<&'a str>,
 }
 
 impl<'a, Lines: Iterator<Item = Line<'a>>> Reader<'a, Lines> {
-    fn expect(&mut self, what: impl std::fmt::Display) -> Result<Line<'a>> {
-        let line = self.lines.next().inspect(|line| self.line = line.number);
-        line.ok_or_else(|| Error::at(self.line, format!("the file ends before {what}")))
-    }
-
     fn real(&self, token: Token, what: &str) -> Result<f64> {
         match token.text.split_once(',') {
             // With three digits after it, the comma could also separate thousands.
@@ -115,7 +106,7 @@ impl<'a, Lines: Iterator<Item = Line<'a>>> Reader<'a, Lines> {
     /// The number of items and the capacity, each after its key.
     fn header(&mut self, keys: [&str; 2]) -> Result<[Token<'a>; 2]> {
         let mut value = |key| {
-            let line = self.expect(format_args!("the line '{key}'"))?;
+            let line = self.lines.expect(format_args!("the line '{key}'"))?;
             keyed(line, key).ok_or_else(|| line.error(format!("expected '{key}' and a number")))
         };
         Ok([value(keys[0])?, value(keys[1])?])
@@ -128,7 +119,7 @@ impl<'a, Lines: Iterator<Item = Line<'a>>> Reader<'a, Lines> {
             .map_err(|e| e.on_line(capacity.line))?;
         let profit = usize::from(columns[0] != "profit");
         for item in 1..=count {
-            let line = self.expect(format_args!("item {item} of the header's {count}"))?;
+            let line = self.lines.expect(format_args!("item {item} of the header's {count}"))?;
             // Where commas do not separate, one in a number must not pass for a separator.
             let row = if self.is_csv { fields(line) } else { line.tokens().take(4).collect() };
             if row.len() != columns.len() {
@@ -150,12 +141,13 @@ impl<'a, Lines: Iterator<Item = Line<'a>>> Reader<'a, Lines> {
     }
 
     fn plain(&mut self) -> Result<Knapsack> {
-        let mut header: Vec<_> = self.expect("the number of items")?.tokens().take(3).collect();
+        let mut header: Vec<_> =
+            self.lines.expect("the number of items")?.tokens().take(3).collect();
         if header.len() == 1 {
-            header.extend(self.expect("the capacity")?.tokens().take(2));
+            header.extend(self.lines.expect("the capacity")?.tokens().take(2));
         }
         let Ok(header) = header.try_into() else {
-            return Err(Error::at(self.line, "expected the number of items and the capacity"));
+            return Err(self.lines.error("expected the number of items and the capacity"));
         };
         let knapsack = self.items(header, &["profit", "weight"])?;
         // An optimal selection may follow, which a search must not know.
@@ -170,22 +162,21 @@ impl<'a, Lines: Iterator<Item = Line<'a>>> Reader<'a, Lines> {
         // An item is no title: it belongs to a block that has lost its header.
         let is_item =
             |line: Line| fields(line).iter().filter(|field| field.is_number()).count() > 2;
-        let is_title = |&line: &Line| keyed(line, PISINGER[0]).is_none() && !is_item(line);
+        let is_title = |line: Line| keyed(line, PISINGER[0]).is_none() && !is_item(line);
         let title = std::iter::from_fn(|| self.lines.next_if(is_title)).take(MOST_TITLES).last();
-        self.line = title.map_or(self.line, |line| line.number);
         let name = title.and_then(|line| fields(line).first().map(|word| word.text.to_owned()));
         let header = self.header(PISINGER)?;
         for key in ["z", "time"] {
-            self.lines.next_if(|&line| keyed(line, key).is_some());
+            self.lines.next_if(|line| keyed(line, key).is_some());
         }
         let instance = self.items(header, &["index", "profit", "weight", "flag"])?;
         while self
             .lines
-            .next_if(|&line| line.text.trim_start_matches('"').starts_with("--"))
+            .next_if(|line| line.text.trim_start_matches('"').starts_with("--"))
             .is_some()
         {}
         match self.lines.peek() {
-            Some(&line) if fields(line).len() == 4 => Err(surplus(line, &instance)),
+            Some(line) if fields(line).len() == 4 => Err(surplus(line, &instance)),
             _ => Ok(Listed { name, instance }),
         }
     }

@@ -47,7 +47,7 @@ impl Instance for Knapsack {
                 "profits and weights need one length, from 1 to {MAX_ITEMS}, not {count} and {other}"
             )));
         }
-        let mut builder = Builder::new(arrays.real::<0>("capacity")?.1[0])?;
+        let mut builder = Builder::new(arrays.one_real("capacity")?)?;
         profits
             .into_iter()
             .zip(weights)

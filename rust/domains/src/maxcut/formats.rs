@@ -2,18 +2,15 @@
 
 use super::graph::{Builder, Graph, MAX_EDGES, MAX_VERTICES};
 use crate::Fit;
-use crate::input::{Error, Line, Result, Token, lines};
+use crate::input::{Cursor, Error, Line, Result, Token, uncommented};
 use crate::shared::lists;
 
-/// A header may claim this many vertices that no edge accounts for.
+/// A header may claim this many vertices that no edge accounts for. It states the edges too, which
+/// bound the vertices more tightly than the file's length does in `limits::check_justified`.
 const MOST_ISOLATED: usize = 100_000;
 
-fn content(text: &str) -> impl Iterator<Item = Line<'_>> {
-    lines(text).filter(|line| !line.starts_with("#"))
-}
-
 pub fn fit(text: &str) -> Fit {
-    let start: Vec<_> = content(text).take(2).collect();
+    let start: Vec<_> = uncommented(text).take(2).collect();
     match start.iter().map(|line| line.numbers()).collect::<Vec<_>>()[..] {
         [Some(2), Some(3)] => Fit::Shape,
         [Some(2)] if start[0].tokens().skip(1).all(|edges| edges.is("0")) => Fit::Shape,
@@ -26,7 +23,7 @@ fn fields<'a, const N: usize>(line: Line<'a>, what: &str) -> Result<[Token<'a>; 
 }
 
 pub fn read(text: &str, objective: Option<&str>) -> Result<Graph> {
-    let mut rest = content(text);
+    let mut rest = Cursor::new(uncommented(text));
     let header = rest.next().ok_or_else(|| Error::new("the file holds no graph"))?;
     let [vertices, edges] = fields(header, "the numbers of vertices and of edges")?;
     let vertices = vertices.whole("the number of vertices", 1..=MAX_VERTICES)?;
@@ -35,23 +32,24 @@ pub fn read(text: &str, objective: Option<&str>) -> Result<Graph> {
         return Err(header.error(format!("more than {MOST_ISOLATED} vertices would have no edge")));
     }
 
-    let (mut builder, mut last) = (Builder::new(vertices), header);
+    let mut builder = Builder::new(vertices);
     for done in 0..edges {
-        let ended =
-            || last.error(format!("the file ends after {done} of the header's {edges} edges"));
-        last = rest.next().ok_or_else(ended)?;
-        let [u, v, weight] = fields(last, "an edge: two vertices and a weight")?;
+        let line = rest.next().ok_or_else(|| {
+            rest.error(format!("the file ends after {done} of the header's {edges} edges"))
+        })?;
+        let [u, v, weight] = fields(line, "an edge: two vertices and a weight")?;
         let vertex =
             |token: Token| token.whole("a vertex", 1..=vertices as u32).map(|number| number - 1);
         builder
             .push([vertex(u)?, vertex(v)?], weight.real("a weight")?)
-            .map_err(|e| e.on_line(last.number))?;
+            .map_err(|e| e.on_line(line.number))?;
     }
     if let Some(line) = rest.next() {
         return Err(line.error(format!("the file goes on after the header's {edges} edges")));
     }
     if let Some(positions) = builder.repeated_edge() {
-        let [earlier, later] = positions.map(|edge| content(text).nth(1 + edge).unwrap_or(last));
+        let [earlier, later] =
+            positions.map(|edge| uncommented(text).nth(1 + edge).unwrap_or(header));
         return Err(
             later.error(format!("this edge is already on line {}; list each once", earlier.number))
         );

@@ -40,10 +40,7 @@ impl Instance for Graph {
     }
 
     fn from_arrays(arrays: &Arrays, objective: Option<&str>) -> Result<Self> {
-        let mut vertices = None;
-        if arrays.has("vertices") {
-            vertices = Some(arrays.whole::<0, _>("vertices", 1..=MAX_VERTICES)?.1[0]);
-        }
+        let vertices = arrays.optional_whole("vertices", 1..=MAX_VERTICES)?;
         let ([count, columns], ends) =
             arrays.whole("edges", 0..=vertices.unwrap_or(MAX_VERTICES) as u32 - 1)?;
         if columns != 2 || count > MAX_EDGES {

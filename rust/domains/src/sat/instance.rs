@@ -42,10 +42,7 @@ impl Instance for Formula {
 
     /// `literals` holds the clauses one after another, each closed by 0 as in DIMACS.
     fn from_arrays(arrays: &Arrays, objective: Option<&str>) -> Result<Self> {
-        let mut variables = None;
-        if arrays.has("variables") {
-            variables = Some(arrays.whole::<0, _>("variables", 1..=MAX_VARIABLES)?.1[0]);
-        }
+        let variables = arrays.optional_whole("variables", 1..=MAX_VARIABLES)?;
         let most = variables.unwrap_or(MAX_VARIABLES) as i32;
         let (_, literals) = arrays.whole::<1, _>("literals", -most..=most)?;
         let clauses: Vec<_> = literals.split_inclusive(|&literal| literal == 0).collect();

@@ -2,12 +2,12 @@
 
 use std::fmt::Display;
 
-use crate::input::{Error, Result, Token, lines};
+use crate::input::{Error, Result, Token, uncommented};
 
 /// The words between spaces, commas, semicolons and brackets. A line that starts with `#` is a
 /// comment.
 pub fn words(text: &str) -> impl Iterator<Item = Token<'_>> + Clone {
-    lines(text).filter(|line| !line.starts_with("#")).flat_map(|line| {
+    uncommented(text).flat_map(|line| {
         let words = line.text.split(|c: char| c.is_whitespace() || ",;()[]".contains(c));
         words.filter(|word| !word.is_empty()).map(move |text| Token { text, line: line.number })
     })

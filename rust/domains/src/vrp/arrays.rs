@@ -23,7 +23,7 @@ pub fn read(arrays: &Arrays) -> Result<Data> {
         coordinates: table("coordinates", 2)?.map(pairs).unwrap_or_default(),
         matrix: table("distances", sites)?,
         windows: table("time_windows", 2)?.map(pairs),
-        capacity: arrays.whole::<0, _>("capacity", 1..=MAX_LOAD)?.1[0],
+        capacity: arrays.one_whole("capacity", 1..=MAX_LOAD)?,
         service_times: vec![0.0; sites],
         demands,
         ..Data::default()
@@ -37,11 +37,9 @@ pub fn read(arrays: &Arrays) -> Result<Data> {
             (shape, _) => return Err(misshapen("service_times", &[sites], &shape)),
         };
     }
-    if arrays.has("vehicles") {
-        data.vehicles = Some(arrays.whole::<0, _>("vehicles", 1..=u32::MAX as usize)?.1[0]);
-    }
+    data.vehicles = arrays.optional_whole("vehicles", 1..=u32::MAX as usize)?;
     if arrays.has("max_length") {
-        data.max_length = Some(arrays.real::<0>("max_length")?.1[0]);
+        data.max_length = Some(arrays.one_real("max_length")?);
     }
     Ok(data)
 }

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use crate::input::{Error, Line, Result, lines};
+use crate::shared::lists;
 
 /// Other lines of words, such as the cost or SINTEF's header, are passed over.
 pub fn read(text: &str, customers: usize) -> Result<Vec<Vec<usize>>> {
@@ -31,8 +32,7 @@ pub fn read(text: &str, customers: usize) -> Result<Vec<Vec<usize>>> {
 
 pub fn write(routes: &[Vec<usize>], cost: &impl Display) -> String {
     let line = |(route, number): (&Vec<usize>, usize)| {
-        let customers: Vec<_> = route.iter().map(usize::to_string).collect();
-        format!("Route #{number}: {}\n", customers.join(" "))
+        format!("Route #{number}: {}", lists::line(route, " "))
     };
     let used = routes.iter().filter(|route| !route.is_empty());
     used.zip(1..).map(line).chain([format!("Cost {cost}\n")]).collect()
