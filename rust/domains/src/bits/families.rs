@@ -3,7 +3,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::files;
+use super::formats;
 use super::landscape::{Counted, Landscape};
 use crate::Fit;
 use crate::input::{Arrays, Error, Result, Settings};
@@ -23,7 +23,7 @@ impl Source<'_> {
     fn whole(self, name: &str, range: RangeInclusive<usize>) -> Result<usize> {
         match self {
             Self::Settings(settings) => settings.get(name, range),
-            Self::Arrays(arrays) => Ok(arrays.whole::<0, _>(name, range)?.1[0]),
+            Self::Arrays(arrays) => arrays.one_whole(name, range),
         }
     }
 
@@ -51,7 +51,7 @@ pub trait Family: Send + Sync + 'static {
     }
 
     fn read(_: &str) -> Result<Landscape> {
-        Err(Error::new(format!("{0} has no files; name it as {0}:n=100", Self::NAME)))
+        Err(Error::new(format!("{0} has no formats; name it as {0}:n=100", Self::NAME)))
     }
 }
 
@@ -168,11 +168,11 @@ impl Family for Unitation {
     }
 
     fn fit(text: &str) -> Fit {
-        files::fit_table(text)
+        formats::fit_table(text)
     }
 
     fn read(text: &str) -> Result<Landscape> {
-        let values = files::read_table(text)?;
+        let values = formats::read_table(text)?;
         Ok(Landscape { n: values.len() - 1, counted: Counted::Ones, values })
     }
 }

@@ -10,7 +10,7 @@ use super::domain::{Point, Walk};
 use super::families::{Family, Source};
 use super::landscape::{Counted, Landscape};
 use super::string::BitString;
-use super::{files, mutation};
+use super::{formats, mutation};
 use crate::input::{Arrays, Error, Result, Settings};
 use crate::{Convention, Evaluation, Fit, Info, Instance, Listed};
 
@@ -77,8 +77,7 @@ impl<F: Family> Instance for Function<F> {
 
     /// The pattern is given as itself, or by the seed `hidden`.
     fn from_arrays(arrays: &Arrays, _: Option<&str>) -> Result<Self> {
-        let hidden = arrays.has("hidden").then(|| arrays.whole::<0, _>("hidden", 0..=u64::MAX));
-        let hidden = hidden.transpose()?.map(|(_, seed)| seed[0]);
+        let hidden = arrays.optional_whole("hidden", 0..=u64::MAX)?;
         let mut function = Self::new(F::build(Source::Arrays(arrays))?, hidden);
         if arrays.has("pattern") {
             function.pattern = arrays.whole::<1, _>("pattern", 0..=1)?.1;
@@ -134,11 +133,11 @@ impl<F: Family> Instance for Function<F> {
     }
 
     fn read_solution(&self, text: &str) -> Result<Vec<u8>> {
-        files::read_string(text, self.landscape.n)
+        formats::read_string(text, self.landscape.n)
     }
 
     fn write_solution(&self, bits: &Vec<u8>, _: &Evaluation) -> String {
-        files::write_string(bits)
+        formats::write_string(bits)
     }
 
     fn search(self: Arc<Self>, setup: Setup) -> Box<dyn Search> {

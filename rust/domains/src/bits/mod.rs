@@ -2,7 +2,7 @@
 
 mod domain;
 mod families;
-mod files;
+mod formats;
 mod instance;
 mod landscape;
 mod mutation;

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use hhcore_engine::{Rng, Search, Setup, start};
+use hhcore_engine::{Search, Setup, start};
 use serde_json::{Value, json};
 
 use super::domain::Rostering;
-use super::fast::{Bits, Model, Move, Roster, Source};
+use super::fast::{Bits, Model};
 use super::period::{Duty, OFF, Period};
 use super::{arrays, full, generate, grid, plain, ros, text};
 use crate::input::{Arrays, Error, Result, Settings, Token};
@@ -16,7 +16,7 @@ use crate::{Convention, Evaluation, Fit, Info, Instance, Listed};
 const MAX_FILE_MIB: usize = 16;
 
 /// By the number of words that the horizon takes.
-enum Compiled {
+pub(super) enum Compiled {
     Months(Arc<Model<1>>),
     Quarter(Arc<Model<2>>),
     Year(Arc<Model<6>>),
@@ -24,7 +24,7 @@ enum Compiled {
 
 pub struct Ward {
     period: Arc<Period>,
-    compiled: Compiled,
+    pub(super) compiled: Compiled,
     hyflex: bool,
 }
 
@@ -57,38 +57,6 @@ impl Ward {
             found.map(|(duty, _)| duty).ok_or_else(unknown)
         };
         rows.iter().flatten().map(duty).collect()
-    }
-
-    /// For benchmarks. Each call evaluates a random single-cell move, or a vertical swap of up to
-    /// five days, in full on `roster`: with no limit to stop at.
-    #[doc(hidden)]
-    pub fn move_evaluator(&self, roster: &[Duty], swaps: bool) -> Box<dyn FnMut(&mut Rng) -> i64> {
-        fn on<const N: usize>(
-            model: &Arc<Model<N>>,
-            duties: &[Duty],
-            swaps: bool,
-        ) -> Box<dyn FnMut(&mut Rng) -> i64> {
-            let mut roster = Roster::new(model.clone());
-            roster.write(duties);
-            let (employees, days, width) = (model.employees, model.days, model.width);
-            Box::new(move |rng| {
-                let (employee, other) = rng.two_below(employees);
-                let length = if swaps { 1 + rng.below(days.min(5)) } else { 1 };
-                let start = rng.below(days + 1 - length);
-                let duty =
-                    (usize::from(roster.duty(employee, start)) + 1 + rng.below(width - 1)) % width;
-                let source =
-                    if swaps { Source::Employee(other) } else { Source::Duty(duty as Duty) };
-                let change = Move { employee, start, length, source };
-                let linear = roster.linear(change);
-                roster.delta(change, linear, i64::MAX / 4).expect("no penalty is that large")
-            })
-        }
-        match &self.compiled {
-            Compiled::Months(model) => on(model, roster, swaps),
-            Compiled::Quarter(model) => on(model, roster, swaps),
-            Compiled::Year(model) => on(model, roster, swaps),
-        }
     }
 }
 
@@ -192,7 +160,7 @@ impl Instance for Ward {
     }
 
     #[cfg(test)]
-    fn sample(rng: &mut Rng) -> Self {
+    fn sample(rng: &mut hhcore_engine::Rng) -> Self {
         let days = match rng.below(30) {
             0 => rng.pick(&[63, 64, 70]),
             _ => rng.pick(&[1, 2, 3, 7, 9, 15]),

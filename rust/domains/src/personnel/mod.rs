@@ -4,6 +4,7 @@
 //! rules; `fast` compiles the same rules to bit masks, on which the `classic` heuristics run.
 
 mod arrays;
+mod bench;
 mod classic;
 mod domain;
 mod fast;

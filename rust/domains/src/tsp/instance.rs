@@ -5,57 +5,14 @@ use std::sync::Arc;
 use hhcore_engine::{Search, Setup, start};
 use serde_json::{Value, json};
 
-use super::cities::{
-    MAX_CITIES, MAX_COORDINATE, MAX_DISTANCE, MAX_MATRIX_CITIES, OBJECTIVES, asymmetry,
-};
+use super::cities::OBJECTIVES;
 use super::domain::{Salesman, Snapshot};
 use super::tour::Summary;
-use super::{Tsp, files, full, generate};
-use crate::input::{Arrays, Error, Result, Settings};
+use super::{Tsp, arrays, formats, full, generate};
+use crate::input::{Arrays, Result, Settings};
 use crate::shared::coverage;
-use crate::shared::tsplib::{Point, Rule};
+use crate::shared::tsplib::Rule;
 use crate::{Evaluation, Fit, Info, Instance, Listed};
-
-fn points(arrays: &Arrays) -> Result<Vec<Point>> {
-    let ([count, columns], values) = arrays.real("coordinates")?;
-    if columns != 2 || !(1..=MAX_CITIES).contains(&count) {
-        return Err(Error::new(format!(
-            "coordinates must have 2 columns and 1 to {MAX_CITIES} rows, not shape \
-             ({count}, {columns}); a matrix is passed as distances"
-        )));
-    }
-    match values.iter().find(|value| value.abs() > MAX_COORDINATE) {
-        Some(value) => {
-            Err(Error::new(format!("the coordinate {value:e} is beyond ±{MAX_COORDINATE:e}")))
-        }
-        None => Ok(values.as_chunks().0.to_vec()),
-    }
-}
-
-fn matrix(arrays: &Arrays) -> Result<Vec<f64>> {
-    let ([count, columns], mut matrix) = arrays.real("distances")?;
-    if columns != count || !(1..=MAX_MATRIX_CITIES).contains(&count) {
-        return Err(Error::new(format!(
-            "distances must be square with 1 to {MAX_MATRIX_CITIES} rows, not of shape \
-             ({count}, {columns})"
-        )));
-    }
-    matrix.iter_mut().step_by(count + 1).for_each(|diagonal| *diagonal = 0.0);
-    if let Some(value) = matrix.iter().find(|value| !(0.0..=MAX_DISTANCE).contains(*value)) {
-        return Err(Error::new(format!(
-            "distances must be from 0 to {MAX_DISTANCE:e}, not {value:?}"
-        )));
-    }
-    match asymmetry(&mut matrix) {
-        Some((row, column)) => Err(Error::new(format!(
-            "asymmetric distances are not supported: from city {row} to {column} is {}, but back \
-             is {}",
-            matrix[row * count + column],
-            matrix[column * count + row],
-        ))),
-        None => Ok(matrix),
-    }
-}
 
 impl Instance for Tsp {
     const INFO: Info = Info {
@@ -70,42 +27,23 @@ impl Instance for Tsp {
     type Snapshot = Snapshot;
 
     fn fit(text: &str) -> Fit {
-        files::fit(text)
+        formats::fit(text)
     }
 
     fn read(text: &str, objective: Option<&str>) -> Result<Vec<Listed<Self>>> {
-        files::read(text, objective).map(Listed::alone)
+        formats::read(text, objective).map(Listed::alone)
     }
 
     fn generate(settings: &Settings, objective: Option<&str>) -> Result<Self> {
         generate::generate(settings, objective)
     }
 
-    /// Beside `distances`, `coordinates` are only for drawing.
     fn from_arrays(arrays: &Arrays, objective: Option<&str>) -> Result<Self> {
-        if !arrays.has("distances") {
-            return Self::from_points(points(arrays)?, Rule::Exact, objective);
-        }
-        let matrix = matrix(arrays)?;
-        let count = matrix.len().isqrt();
-        match arrays.has("coordinates").then(|| points(arrays)).transpose()? {
-            Some(points) if points.len() != count => Err(Error::new(format!(
-                "there are distances of {count} cities, but coordinates of {}",
-                points.len()
-            ))),
-            points => Self::from_matrix(matrix, points.unwrap_or_default(), objective),
-        }
+        arrays::read(arrays, objective)
     }
 
     fn to_arrays(&self) -> Arrays {
-        let (mut arrays, count) = (Arrays::default(), self.count);
-        if !self.points.is_empty() {
-            arrays = arrays.with_real("coordinates", &[count, 2], self.points.concat());
-        }
-        if self.rule.is_none() {
-            arrays = arrays.with_real("distances", &[count; 2], self.metric.matrix().to_vec());
-        }
-        arrays
+        arrays::write(self)
     }
 
     fn objective(&self) -> &'static str {
@@ -138,11 +76,11 @@ impl Instance for Tsp {
     }
 
     fn read_solution(&self, text: &str) -> Result<Vec<usize>> {
-        files::read_tour(text, self.count)
+        formats::read_tour(text, self.count)
     }
 
     fn write_solution(&self, tour: &Vec<usize>, evaluation: &Evaluation) -> String {
-        files::write_tour(tour, evaluation)
+        formats::write_tour(tour, evaluation)
     }
 
     fn search(self: Arc<Self>, setup: Setup) -> Box<dyn Search> {

@@ -1,10 +1,11 @@
 //! The symmetric travelling salesman problem.
 
+mod arrays;
 mod cities;
 mod classic;
 mod construct;
 mod domain;
-mod files;
+mod formats;
 mod full;
 mod generate;
 mod instance;
