@@ -106,3 +106,19 @@ def test_a_best_known_value_of_the_wrong_sign_is_pointed_out(tmp_path):
     notes = caveats(Comparison(tmp_path / "runs.csv"), {"g14": 3064, "g15": -3050})
     [note] = [note for note in notes if "sign" in note]
     assert ("g14" in note, "g15" in note) == (True, False)
+
+
+@pytest.mark.parametrize("name", ["index.html", "tables/gaps.csv", "tables/instances.tex"])
+def test_a_file_that_is_no_reports_is_kept(cli, folder, tmp_path, name):
+    (tmp_path / "tables").mkdir()
+    (tmp_path / name).write_text("my own")
+    assert cli("report", folder / "other.csv", "--output", tmp_path).refused(name, "not from a")
+    assert (tmp_path / name).read_text() == "my own"
+
+
+def test_a_report_replaces_an_earlier_one_but_not_its_input(cli, folder, tmp_path):
+    shutil.copytree(folder / "report/tables", tmp_path / "tables")
+    assert cli("report", folder / "other.csv", "--output", tmp_path).status == 0
+    runs = shutil.copy(folder / "other.csv", tmp_path / "tables/objectives.csv")
+    assert cli("report", runs, "--output", tmp_path).refused("overwrite the input")
+    assert runs.read_text() == (folder / "other.csv").read_text()

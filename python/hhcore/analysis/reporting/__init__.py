@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from ..._paths import Paths
+from ..._paths import Paths, listed
 from ...errors import InputError, blaming
 from .. import outside
 from ..comparison import Comparison
@@ -21,9 +21,13 @@ def report(
     `sources` are as for `Comparison`. The tests on each instance set the strategy `reference`, by
     default the one that ranks first, against the others. `best_known` is a CSV file with the
     columns `instance` and `objective`, which adds to the values known for HyFlex's instances.
+
+    It replaces an earlier report, and raises `InputError` if any other file is in its way.
     """
+    from . import folder
     from .page import Page
 
+    sources = listed(sources)
     runs = Comparison(sources)
     if reference is not None and reference not in runs.strategies:
         raise InputError(
@@ -31,7 +35,7 @@ def report(
         )
     known = outside.best_known(best_known) if best_known else {}
     with blaming(f"cannot write to {output}"):
-        (Path(output) / "tables").mkdir(parents=True, exist_ok=True)
+        folder.prepare(Path(output), [*sources, *filter(None, [best_known])])
     page = Page(runs, reference, known)
     with blaming(f"cannot write to {output}"):
         page.write(Path(output))

@@ -14,6 +14,7 @@ from ..._native import VERSION
 from ..behaviour import Behaviour
 from ..comparison import Comparison
 from . import charts, tables, words
+from .folder import table_files
 from .table import Table
 
 #: Past these, a picture is unreadable or the page too heavy. The tables' files are always whole.
@@ -69,8 +70,8 @@ class Page:
         (folder / "index.html").write_text(html, encoding="utf-8")
         # What an earlier report left here must not pass for a part of this one.
         for key in tables.KEYS - self.tables.keys():
-            for suffix in ("csv", "tex"):
-                (folder / "tables" / f"{key}.{suffix}").unlink(missing_ok=True)
+            for path in table_files(folder, key):
+                path.unlink(missing_ok=True)
         for table in self.tables.values():
             table.write(folder / "tables")
 
