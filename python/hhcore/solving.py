@@ -1,7 +1,8 @@
 """Running a strategy on a problem."""
 
+import math
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -123,7 +124,10 @@ def solve(
 
     try:
         team.run(start, strategy)
-        return _noting_the_sign(result(), limits.target)
+        found = result()
+        for notice in _doubts(found, limits.target):
+            warnings.warn(notice, stacklevel=2)
+        return found
     except KeyboardInterrupt:
         if not team.searches():
             raise
@@ -135,17 +139,18 @@ def solve(
         raise
 
 
-def _noting_the_sign(result: Result, target: float | None) -> Result:
-    """Papers print as positive the profits and cuts that HyFlex negates."""
-    is_met_at_once = (result.objective_name, result.stopped_by, result.calls) == (
-        "hyflex",
-        "target",
-        0,
-    )
-    if is_met_at_once and target and target > 0 >= result.objective:
+def _doubts(result: Result, target: float | None) -> Iterator[str]:
+    """Signs that the search was not the one that the user meant."""
+    is_met_at_once = result.stopped_by == "target" and not result.calls
+    # Papers print as positive the profits and cuts that HyFlex negates.
+    is_negated = result.objective_name == "hyflex" and result.objective <= 0
+    if is_met_at_once and is_negated and target and target > 0:
         notice = f"the first solution reaches the target {target:.10g}: this objective is minimised"
-        warnings.warn(f"{notice}, and a profit or a cut is negated", stacklevel=3)
-    return result
+        yield f"{notice}, and a profit or a cut is negated"
+    if result.domain == "python" and result.trace:
+        claimed, true = result.trace[-1].objective, float(result.objective)
+        if not math.isclose(claimed, true, rel_tol=1e-6, abs_tol=1e-9):
+            yield f"the search took the best objective for {claimed:.10g}, but it is {true:.10g}"
 
 
 def _total(usages: tuple[Usage, ...]) -> Usage:

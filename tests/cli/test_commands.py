@@ -65,6 +65,8 @@ def test_a_refused_run_harms_no_file(cli, tmp_path):
     formula.write_text(FORMULA)
     old.write_text("kept")
     assert cli("solve", formula, "--output", formula).refused("overwrite the instance")
+    (mine := tmp_path / "mine.py").write_text("def idle(search): pass")
+    assert cli("solve", formula, "--strategy", f"{mine}:idle", "--output", mine).refused("strategy")
     assert cli("solve", "absent", "--output", old, "--plot", new).refused("absent")
     assert (formula.read_text(), old.read_text(), new.exists()) == (FORMULA, "kept", False)
 

@@ -11,7 +11,7 @@ from .. import _display, strategies
 from ..errors import Interrupted, blaming
 from ..heuristics import DEFAULT_SET, SETS
 from ..problems import Instance
-from ..problems.plain import any_json
+from ..problems.plain import fields_json
 from ..result import Progress, Result
 from ..solving import solve
 from . import arguments, instance, outputs, status, wording
@@ -46,7 +46,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     strategy = strategies.named(options.strategy)
-    outputs.check(options.instance, solution=options.output, plot=options.plot)
+    outputs.check(options.instance, [options.strategy], solution=options.output, plot=options.plot)
     problem = instance.load(options)
     initial = None
     if options.initial:
@@ -77,8 +77,8 @@ def run(options: Namespace) -> int:
     atexit.register(gc.freeze)
     # A closed pipe must not cost the files, nor a full disk the printed result.
     try:
-        text = any_json(result.to_dict()) if options.json else _summary(problem, strategy, result)
-        print(text, flush=True)
+        as_json = options.json and fields_json(result.to_dict())
+        print(as_json or _summary(problem, strategy, result), flush=True)
     finally:
         outputs.write(problem, result, solution=options.output, plot=options.plot)
     if result.stopped_by == "interrupt":

@@ -6,8 +6,10 @@ from ..problems.domains import DOMAINS
 
 
 def instance(problem: Instance) -> str:
-    title = DOMAINS[problem.domain].title if problem.domain in DOMAINS else "written in Python"
-    return f"{problem.name} ({title}, size {problem.size:,})"
+    if problem.domain not in DOMAINS:
+        # Its size may be a mere default.
+        return f"{problem.name} (written in Python)"
+    return f"{problem.name} ({DOMAINS[problem.domain].title}, size {problem.size:,})"
 
 
 def convention(problem: Instance) -> str:

@@ -1,6 +1,5 @@
 """One run, in whichever process it is sent to. Nothing here touches a file."""
 
-import json
 import math
 import pickle
 import platform
@@ -9,7 +8,7 @@ import traceback
 from datetime import UTC, datetime
 from functools import lru_cache
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from .._native import VERSION
 from ..budget import Budget
@@ -52,11 +51,11 @@ def perform(problem: bytes, order: Order) -> Outcome:
             raise ValueError("the objective is not a number")
         measured = (float(result.objective), bool(result.feasible), result.calls, result.work)
         record = Record(
-            details=_json(result.details),
-            usage=_json([row._asdict() for row in result.heuristics]),
-            phases=_json([row._asdict() for row in result.phases]),
+            details=any_json(result.details),
+            usage=any_json([row._asdict() for row in result.heuristics]),
+            phases=any_json([row._asdict() for row in result.phases]),
             trace=struct.pack(f"<{5 * len(result.trace)}d", *chain(*result.trace)),
-            solution=_json(result.solution),
+            solution=any_json(result.solution),
         )
     # A strategy may call sys.exit, and a panic in native code is no Exception either.
     except BaseException as error:
@@ -85,11 +84,3 @@ def _problem(pickled: bytes) -> Instance:
     """A built-in problem never changes. Users' code might, so each run gets its own copy."""
     problem = _cached(pickled)
     return _cached.__wrapped__(pickled) if problem._moves else problem
-
-
-def _json(value: Any) -> str:
-    """What JSON cannot hold is kept as its `repr`, for a finished run is never thrown away."""
-    try:
-        return any_json(value)
-    except (TypeError, ValueError):
-        return json.dumps(repr(value))

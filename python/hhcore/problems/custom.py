@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import warnings
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -15,7 +16,6 @@ from ..heuristics import Heuristic
 from . import files
 from .instance import Evaluation, Instance
 from .moves import source_of
-from .plain import solution_json
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -113,14 +113,43 @@ class Problem(Instance):
         return Evaluation(self._outcome(self._source.to_saved(solution, "the caller"))[1], [], {})
 
     def read_solution(self, path: str | os.PathLike[str]) -> Any:
-        """Read JSON with a `solution` key."""
+        """Read JSON with a `solution` key, into the types of a solution from `initial`."""
+        from . import objects
+
         with blaming(path):
+            content = files.content(path)
             try:
-                return json.loads(files.content(path))["solution"]
-            except (ValueError, KeyError, TypeError):
+                data = json.loads(content)["solution"]
+            except (ValueError, KeyError, TypeError, RecursionError):
                 raise InputError("this is not a JSON object with a 'solution' key") from None
+        model = self._model()
+        with blaming(path):
+            return objects.restored(data, model)
 
     def write_solution(self, solution: Any, path: str | os.PathLike[str]) -> None:
-        """Write JSON with a `solution` key."""
+        """Write JSON with a `solution` key. Warns if `read_solution` would give something else."""
+        text = json.dumps({"solution": self._for_file(solution)})
         with blaming(path):
-            Path(path).write_text(f'{{"solution": {solution_json(solution)}}}\n', encoding="utf-8")
+            Path(path).write_text(f"{text}\n", encoding="utf-8")
+
+    def _model(self) -> Any:
+        import numpy as np
+
+        return self._initial(np.random.default_rng(0))
+
+    def _for_file(self, solution: Any) -> Any:
+        from . import objects
+
+        model = self._model()
+        try:
+            data = objects.flattened(solution)
+        except RecursionError:
+            data = repr(solution)
+        try:
+            exact = objects.outline(objects.restored(data, model)) == objects.outline(solution)
+        except (ValueError, RecursionError):
+            exact = False
+        if not exact:
+            notice = "this solution will not be read back from JSON as it is; pickle can keep it"
+            warnings.warn(notice, stacklevel=3)
+        return data

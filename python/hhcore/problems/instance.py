@@ -174,6 +174,10 @@ class Instance(HasMoves):
         with blaming(path):
             Path(path).write_bytes(text.encode())
 
+    def _for_file(self, solution: Any) -> Any:
+        """What stands under the key `solution` in a JSON file."""
+        return solution
+
     def _outcome(self, saved: Saved) -> tuple[Any, float, bool]:
         """A search's solution, with its objective and feasibility computed from nothing."""
         solution = saved.solution

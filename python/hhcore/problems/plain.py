@@ -33,13 +33,29 @@ def solution_json(solution: Any) -> str:
     try:
         return json.dumps(solution, default=_listed)
     except TypeError as error:
-        raise InputError(f"the solution is not plain data: {error}") from None
+        hint = "; give its .solution" if hasattr(solution, "solution") else ""
+        raise InputError(f"the solution is not plain data: {error}{hint}") from None
 
 
 def any_json(value: Any) -> str:
-    """JSON of anything: arrays and sets become lists, and other objects their `repr`."""
+    """JSON of anything, for a finished run is never thrown away.
+
+    Arrays and sets become lists, and other objects their `repr`, or their attributes where that
+    would be a mere address.
+    """
 
     def stand_in(item: Any) -> Any:
-        return _listed(item) if hasattr(item, "tolist") or isinstance(item, set) else repr(item)
+        if hasattr(item, "tolist") or isinstance(item, set):
+            return _listed(item)
+        is_address = repr(item) == object.__repr__(item)
+        return vars(item) if is_address and hasattr(item, "__dict__") else repr(item)
 
-    return json.dumps(value, default=stand_in)
+    try:
+        return json.dumps(value, default=stand_in)
+    except (TypeError, ValueError, RecursionError):
+        return json.dumps(repr(value))
+
+
+def fields_json(fields: dict[str, Any]) -> str:
+    """A JSON object, in which one awkward value does not spoil the others."""
+    return json.dumps({key: json.loads(any_json(value)) for key, value in fields.items()})

@@ -36,7 +36,7 @@ def run(options: Namespace) -> int:
     from ... import strategies, theory
 
     chosen = [strategies.named(name) for name in options.strategy or ["mahh"]]
-    outputs.check(options.family, solution=None, plot=options.plot)
+    outputs.check(options.family, options.strategy or [], solution=None, plot=options.plot)
     seed = _checks.seed(options.seed)
     settings = {key: vars(options)[key] for key in ("sizes", "runs", "budget", "jobs")}
     with common.progress_bar(options.runs * len(set(options.sizes)) * len(chosen)) as progress:
