@@ -63,8 +63,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # A pipe on Windows takes only the letters of one code page, and names may have any.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    options = _parser().parse_args(arguments)
     try:
+        options = _parser().parse_args(arguments)
         with warnings.catch_warnings():
             warnings.showwarning = _say  # type: ignore[assignment]
             code: int = options.run(options)

@@ -4,8 +4,9 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
@@ -33,7 +34,8 @@ def outcomes(tasks: list[Task], jobs: int | None) -> Generator[list[Outcome]]:
 
     def start(slot: int, task: Task) -> None:
         order = worker.order_for(task)
-        busy[pools[slot].submit(worker.perform, task.case.problem, order)] = slot, order
+        with _holding_ctrl_c():
+            busy[pools[slot].submit(worker.perform, task.case.problem, order)] = slot, order
 
     try:
         for slot, task in enumerate(islice(waiting, jobs or loky.cpu_count())):
@@ -58,6 +60,19 @@ def outcomes(tasks: list[Task], jobs: int | None) -> Generator[list[Outcome]]:
     finally:
         for pool in pools:
             pool.shutdown(kill_workers=bool(busy))
+
+
+@contextmanager
+def _holding_ctrl_c() -> Iterator[None]:
+    """A worker that starts meanwhile inherits this, and so is deaf even before `_serve` runs."""
+    if os.name != "posix":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _pool() -> Any:
