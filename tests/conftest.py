@@ -36,7 +36,7 @@ def written(tmp_path):
 
     def write(text):
         path = tmp_path / "file.txt"
-        path.write_text(text)
+        path.write_text(text, encoding="utf-8")
         return path
 
     return write

@@ -41,7 +41,9 @@ def choice(name: str, value: object, options: Collection[object]) -> None:
 
 
 def flag(name: str, value: object) -> bool:
-    choice(name, value, [True, False])
+    if value not in (True, False):
+        hint = " (which is text)" if isinstance(value, str) else ""
+        raise InputError(f"{name} must be true or false, not {value!r}{hint}")
     return bool(value)
 
 

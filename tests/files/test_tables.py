@@ -58,11 +58,37 @@ def test_best_known_values_in_every_form(form):
         RESULTS.replace("1234.5", '"1234,5"'),
         RESULTS.replace(HEADER, '"Instance", "STRATEGY","objective"').replace("false", "FALSE"),
         RESULTS.replace("b.tsp", f"{HEADER},run,feasible\nb.tsp"),
+        SEMICOLONS.replace("true", "WAHR").replace("false", "FALSCH"),
+        RESULTS.replace("run,feasible", "Run #,Feasible?"),
         SEMICOLONS.replace(";2;", ";2,0;").replace(";7;", ";7,0E+00;").replace(";;", ";#N/A;"),
     ],
 )
 def test_results_from_a_spreadsheet(read, text):
     assert read(text) == EXPECTED
+
+
+def test_a_column_that_is_nearly_right_is_taken_or_pointed_out(written):
+    [row] = outside.results(written(f"{HEADER},Maximize,objective name\na,b,1,true,cut"))
+    assert (row.maximises, row.objective_name) == (True, "cut")
+    with pytest.warns(UserWarning, match="'infeasible' is ignored; name it feasible") as caught:
+        [row] = outside.results(written(f"{HEADER},infeasible,runtime\na,b,1,false,3"))
+    assert (row.feasible, len(caught)) == (True, 1)
+    with pytest.raises(hh.InputError, match=r"lacks strategy$"):
+        outside.results(written("Instance,Algorithm,Objective\na,b,1"))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (r'instances = ["C:\Users\a.tsp"]', "a backslash"),
+        ('strategies = ["auto"]\ncalls = 1\ninstances = ["data\\new.tsp"]', "a backslash"),
+        ("instances = [\u201ca.tsp\u201d]", "quotes must be straight"),
+        ("SQLite format 3\0", "this is a store"),
+    ],
+)
+def test_slips_in_an_experiment_are_named(text, cause, written):
+    with pytest.raises(hh.InputError, match=cause):
+        Plan(Experiment.read(written(text)))
 
 
 @pytest.mark.parametrize(

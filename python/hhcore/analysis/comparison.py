@@ -12,6 +12,7 @@ from ..errors import InputError, blaming
 from ..experiments import Store
 from ..experiments.store.database import Database
 from ..experiments.store.rows import InstanceRow, StrategyRow
+from ..problems.files import SQLITE
 from . import outside, published, scoring, statistics
 from .statistics import Friedman, Verdict
 
@@ -197,4 +198,4 @@ class Comparison:
 
 def _is_store(path: str | os.PathLike[str]) -> bool:
     with blaming(path), open(path, "rb") as file:  # noqa: PTH123
-        return file.read(16) == b"SQLite format 3\0"
+        return file.read(len(SQLITE)) == SQLITE

@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from typing import NamedTuple
 
 from ..errors import InputError, blaming
@@ -11,7 +12,11 @@ from ..problems import files
 from .spreadsheet import Table
 
 OPTIONAL = ("run", "feasible", "maximises", "objective_name")
-TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+#: A spreadsheet saves a truth value in its user's language.
+TRUTH = {
+    **dict.fromkeys(["true", "yes", "1", "wahr", "vrai", "verdadero", "verdadeiro", "vero"], True),
+    **dict.fromkeys(["false", "no", "0", "falsch", "faux", "falso"], False),
+}
 
 
 class Row(NamedTuple):
@@ -31,6 +36,9 @@ def results(path: str | os.PathLike[str]) -> list[Row]:
     """The columns `instance`, `strategy` and `objective`; optionally the other fields of `Row`."""
     with blaming(path):
         table = Table(files.text(path), ["instance", "strategy", "objective"], OPTIONAL)
+        for cell, name in table.doubtful.items():
+            notice = f"{path}: the column {cell!r} is ignored; name it {name} if it means that"
+            warnings.warn(notice, stacklevel=3)
         entries = zip(table.records, table.numbers("objective"), strict=True)
         return [_row(line, cells, objective) for (line, cells), objective in entries]
 

@@ -1,6 +1,7 @@
 """Tables in CSV, as programs write them and spreadsheets save them."""
 
 import csv
+import difflib
 import io
 import math
 import re
@@ -30,14 +31,22 @@ class Table:
         lines = io.StringIO(text, newline="").readlines()
         first, self.delimiter = _find_header(lines[: MAX_TITLES + 1], needed)
         rows = _rows(lines[first - 1 :], self.delimiter, first)
-        header = [cell.lower() for cell in next(rows)[1]]
+        written = [cell.lower() for cell in next(rows)[1]]
+        header = [_meant(cell, set(optional) - set(written)) for cell in written]
+        #: Each ignored column that resembles an absent one, with the name of that.
+        self.doubtful = {
+            cell: name
+            for name in optional
+            if name not in header
+            for cell in difflib.get_close_matches(name, set(header) - {*needed, *optional}, 1, 0.7)
+        }
         for name in (*needed, *optional):
             if header.count(name) > 1 or (name in needed and name not in header):
                 raise InputError(f"the header must name {name} once", line=first)
         self.records: list[Record] = []
         for line, cells in rows:
             # Files that were joined repeat their header.
-            if not any(cells) or [cell.lower() for cell in cells] == header:
+            if not any(cells) or [cell.lower() for cell in cells] == written:
                 continue
             if any(cells[len(header) :]) or any(header[len(cells) :]):
                 raise InputError(f"{len(cells)} cells, but the header has {len(header)}", line=line)
@@ -66,18 +75,25 @@ class Table:
         return values
 
 
+def _meant(cell: str, names: set[str]) -> str:
+    """One of `names` if the header's cell differs only in punctuation or spelling."""
+    name = re.sub(r"maximi[sz]e[sd]?", "maximises", "_".join(re.findall(r"[^\W_]+", cell)))
+    return name if name in names else cell
+
+
 def _find_header(lines: Sequence[str], needed: Sequence[str]) -> tuple[int, str]:
     """Its line and its delimiter. A title is read by itself, as its quotes need not match."""
-    most, nearest = 0, 1
+    lacking, nearest = list(needed), 1
     for number, line in enumerate(lines, 1):
         for delimiter in DELIMITERS:
             names = {cell.strip().strip('"').strip().lower() for cell in line.split(delimiter)}
-            found = len(names.intersection(needed))
-            if found == len(needed):
+            absent = [name for name in needed if name not in names]
+            if not absent:
                 return number, delimiter
-            if found > most:
-                most, nearest = found, number
-    raise InputError(f"the header must name each of {', '.join(needed)}", line=nearest)
+            if len(absent) < len(lacking):
+                lacking, nearest = absent, number
+    detail = f", and lacks {', '.join(lacking)}" if len(lacking) < len(needed) else ""
+    raise InputError(f"the header must name each of {', '.join(needed)}{detail}", line=nearest)
 
 
 def _rows(lines: Iterable[str], delimiter: str, first: int) -> Iterator[tuple[int, list[str]]]:

@@ -13,8 +13,11 @@ from ..errors import InputError, blaming
 from ..heuristics import DEFAULT_SET, SETS
 from ..problems import files
 from ..search import Search
+from .names import BACKSLASH
 
 MAX_RUNS = 10**6
+#: What word processors and Windows put into a line that TOML then refuses.
+HINTS = {"[\u2018-\u201e]": "quotes must be straight", r'"[^"]*\\': BACKSLASH}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,15 +57,21 @@ class Experiment:
     def read(cls, path: str | os.PathLike[str]) -> Self:
         """Read a TOML file."""
         with blaming(path):
-            try:
-                table = _checks.lowered(tomllib.loads(files.text(path)))
-            except RecursionError:
-                raise InputError("the lists or tables are nested too deeply") from None
-            except tomllib.TOMLDecodeError as error:
-                cause, _, place = str(error).partition(" (at ")
-                line = re.match(r"line (\d+)", place)
-                number = int(line[1]) if line else None
-                raise InputError(f"this is not TOML: {cause}", line=number) from None
+            table = _checks.lowered(_parsed(files.text(path)))
             for key in table:
                 _checks.choice("a key", key, [f.name for f in fields(cls) if f.name != "source"])
             return cls(**{"instances": [], "strategies": [], **table}, source=Path(path))
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise InputError("the lists or tables are nested too deeply") from None
+    except tomllib.TOMLDecodeError as error:
+        cause, _, place = str(error).partition(" (at ")
+        found = re.match(r"line (\d+)", place)
+    number = int(found[1]) if found else None
+    line = text.split("\n")[number - 1] if number else ""
+    hints = [hint for pattern, hint in HINTS.items() if re.search(pattern, line)]
+    raise InputError("; ".join([f"this is not TOML: {cause}", *hints]), line=number)

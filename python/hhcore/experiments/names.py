@@ -11,12 +11,15 @@ from ..problems.loading import TAILLARD_INSTANCES
 
 #: Controls, line ends and undecoded bytes. Other scripts need their joiners and wide spaces.
 UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+BACKSLASH = "between double quotes a backslash begins an escape, so write a path with /"
 
 
 def checked(name: object) -> str:
     """A name that can stand in a table."""
     if not (isinstance(name, str) and name.strip()) or UNPRINTABLE.search(name):
-        raise InputError(f"a name must be one line of text, not {name!r}")
+        escaped = isinstance(name, str) and re.search(r"[\b\t\n\f\r]", name)
+        hint = f"; {BACKSLASH}" if escaped else ""
+        raise InputError(f"a name must be one line of text, not {name!r}{hint}")
     return name.strip()
 
 

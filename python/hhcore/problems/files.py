@@ -8,6 +8,8 @@ from ..errors import InputError
 
 MAX_BYTES = 512 * 2**20
 _CHUNK = 2**20
+#: How a store begins.
+SQLITE = b"SQLite format 3\0"
 
 
 def content(path: str | os.PathLike[str]) -> bytes:
@@ -35,8 +37,11 @@ def content(path: str | os.PathLike[str]) -> bytes:
 
 def text(path: str | os.PathLike[str]) -> str:
     """A file that must be UTF-8 throughout, because any part of it may be a name."""
+    data = content(path)
+    if data.startswith(SQLITE):
+        raise InputError("this is a store or another database, where a text file is expected")
     try:
-        return content(path).decode("utf-8-sig")
+        return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError("this is not text in UTF-8; save the file as that", line=line) from None
