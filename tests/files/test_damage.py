@@ -7,7 +7,9 @@ import gzip
 import lzma
 import random
 import re
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 import hhcore as hh
@@ -32,6 +34,7 @@ runs = 3 # for a start
 calls = 100
 seed = 1
 """
+SOLUTION = b'{"solution": {"rooms": {"[0, 1]": [2, 3], "[4, 5]": []}, "days": [1, 7]}}'
 FORMULA = b"p cnf 3 2\n1 -2 0\n2 3 0\n"
 
 
@@ -58,15 +61,22 @@ def unpack(path):
     assert content == path.read_bytes() or not content.replace(FORMULA, b"")
 
 
+def own_solution(path):
+    start = SimpleNamespace(rooms={(0, 1): {2}}, days=np.zeros(2, np.int8))
+    hh.Problem(lambda rng: start, id).read_solution(path)
+
+
+@pytest.mark.filterwarnings("ignore:.*is ignored")
 @pytest.mark.parametrize(
     ("sound", "read"),
     [
         (RESULTS, Comparison),
         (EXPERIMENT, lambda path: Plan(Experiment.read(path))),
+        (SOLUTION, own_solution),
         (gzip.compress(FORMULA, mtime=0), unpack),
         (lzma.compress(FORMULA, preset=0), unpack),
     ],
-    ids=["results", "experiment", "gzip", "xz"],
+    ids=["results", "experiment", "own-solution", "gzip", "xz"],
 )
 def test_damage_gives_one_line(sound, read, tmp_path):
     path, refused = tmp_path / "file", 0

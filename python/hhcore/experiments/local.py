@@ -8,6 +8,7 @@ from collections.abc import Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
 from itertools import islice
+from multiprocessing import resource_tracker
 from typing import Any
 
 import loky
@@ -68,6 +69,8 @@ def _holding_ctrl_c() -> Iterator[None]:
     if os.name != "posix":
         yield
         return
+    # The first worker would start this helper, which lifts the block.
+    resource_tracker.ensure_running()
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield

@@ -63,7 +63,8 @@ def _restored(data: Any, model: Any) -> Any:
         return data
     if isinstance(model, np.ndarray) and isinstance(data, list):
         array = np.array(data)
-        cast = array.astype(model.dtype)
+        with np.errstate(all="ignore"):
+            cast = array.astype(model.dtype)
         return cast if np.array_equal(cast, array) else array
     if isinstance(model, dict):
         return _dictionary(data, model) if isinstance(data, dict) else data
