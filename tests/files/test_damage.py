@@ -66,7 +66,6 @@ def own_solution(path):
     hh.Problem(lambda rng: start, id).read_solution(path)
 
 
-@pytest.mark.filterwarnings("ignore:.*is ignored")
 @pytest.mark.parametrize(
     ("sound", "read"),
     [

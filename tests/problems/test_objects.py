@@ -5,6 +5,7 @@ import json
 import warnings
 from collections import Counter, namedtuple
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pytest
@@ -27,6 +28,24 @@ class State:
 
     def __eq__(self, other):
         return self.routes == other.routes
+
+
+@dataclass
+class Load:
+    sizes: list
+
+    def __post_init__(self):
+        self.total = sum(self.sizes)
+
+    @cached_property
+    def largest(self):
+        return max(self.sizes)
+
+
+class Tour(list):
+    def __init__(self, cities, depot=None):
+        super().__init__(cities)
+        self.depot = depot
 
 
 SCRIPT = """
@@ -81,17 +100,45 @@ def test_an_array_keeps_its_values(solution, dtype, tmp_path):
     assert (found.dtype, found.tolist()) == (dtype, solution.tolist())
 
 
+def test_nothing_of_the_first_solution_stays(tmp_path):
+    start = Load([9, 9])
+    assert start.largest == 9
+    found = through_a_file(start, Load([1, 2]), tmp_path / "best.json")
+    assert (found.total, found.largest) == (3, 2)
+
+
+def test_a_problem_needs_no_working_start(tmp_path):
+    problem = hh.Problem(lambda rng: 1 / 0, sum)
+    problem.write_solution([1, 2], tmp_path / "best.json")
+    assert problem.read_solution(tmp_path / "best.json") == [1, 2]
+
+
+def test_shared_objects_are_spelled_out_once(tmp_path):
+    state = State([])
+    for _ in range(50):
+        state = State([state, state])
+    with pytest.warns(UserWarning, match="not be read back"):
+        hh.Problem(lambda rng: State([]), id).write_solution(state, tmp_path / "best.json")
+    assert (tmp_path / "best.json").read_text().count("routes") == 51
+
+
 def test_what_will_not_come_back_is_said_and_still_written(tmp_path):
     loop = [1]
     loop.append(loop)
-    for start, solution, kept in [({}, {1: 2}, {"1": 2}), ([], loop, "[1, [...]]")]:
+    ragged = np.array([[1], [2, 3]], dtype=object)
+    for start, solution, kept in [
+        ({}, {1: 2}, {"1": 2}),
+        ([], loop, "[1, [...]]"),
+        (ragged, ragged, [[1], [2, 3]]),
+        (Tour([0, 1], 5), Tour([1, 0], 7), [1, 0]),
+    ]:
         with pytest.warns(UserWarning, match="not be read back"):
             assert through_a_file(start, solution, tmp_path / "best.json") == kept
 
 
 @pytest.mark.parametrize(
     ("start", "data"),
-    [(State([]), [1]), (State([]), {"route": []}), (Shift.LATE, 9), ({0: 0}, {"a": 1}), (1j, "2j")],
+    [(State([]), [1]), ([State([])], [{"route": []}]), (1j, "2j")],
 )
 def test_a_file_of_another_shape_is_refused(start, data, written):
     path = written(json.dumps({"solution": data}))
@@ -106,6 +153,7 @@ def test_the_commands_check_and_continue_what_they_wrote(cli, tmp_path, name):
     problem, path = f"{tmp_path}/choice.py:problem", tmp_path / name
     solved = cli("solve", problem, "--calls", 50, "--seed", 1, "--output", path, "--json")
     assert (solved.json["objective"], solved.err) == (12, "")
+    assert solved.json["solution"]["weights"] == [5, 7]
     assert cli("check", problem, path, "--json").json["objective"] == 12
     again = cli("solve", problem, "--calls", 1, "--initial", path, "--json")
     assert again.json["trace"][0]["objective"] == 12

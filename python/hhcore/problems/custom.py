@@ -6,6 +6,7 @@ import json
 import os
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -16,6 +17,7 @@ from ..heuristics import Heuristic
 from . import files
 from .instance import Evaluation, Instance
 from .moves import source_of
+from .plain import any_json
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -122,9 +124,7 @@ class Problem(Instance):
                 data = json.loads(content)["solution"]
             except (ValueError, KeyError, TypeError, RecursionError):
                 raise InputError("this is not a JSON object with a 'solution' key") from None
-        model = self._model()
-        with blaming(path):
-            return objects.restored(data, model)
+            return objects.restored(data, self._model())
 
     def write_solution(self, solution: Any, path: str | os.PathLike[str]) -> None:
         """Write JSON with a `solution` key. Warns if `read_solution` would give something else."""
@@ -135,21 +135,22 @@ class Problem(Instance):
     def _model(self) -> Any:
         import numpy as np
 
-        return self._initial(np.random.default_rng(0))
+        # A problem that always starts from a given solution may have no working `initial`.
+        with suppress(Exception):
+            return self._initial(np.random.default_rng(0))
+        return None
 
     def _for_file(self, solution: Any) -> Any:
         from . import objects
 
-        model = self._model()
-        try:
+        data, exact = json.loads(any_json(solution)), False
+        # Users' types and code can fail in any way here, which must not cost the solution.
+        with suppress(Exception):
             data = objects.flattened(solution)
-        except RecursionError:
-            data = repr(solution)
-        try:
-            exact = objects.outline(objects.restored(data, model)) == objects.outline(solution)
-        except (ValueError, RecursionError):
-            exact = False
+            twin = objects.restored(data, self._model())
+            is_alike = objects.alike(twin, solution)
+            exact = is_alike and self._objective(twin) == self._objective(solution)
         if not exact:
-            notice = "this solution will not be read back from JSON as it is; pickle can keep it"
+            notice = "this solution may not be read back from JSON as it is; pickle can keep it"
             warnings.warn(notice, stacklevel=3)
         return data

@@ -5,11 +5,11 @@ another solution of the same problem.
 """
 
 import copy
-import dataclasses
 import json
 from collections import deque
 from collections.abc import Iterable, Mapping
 from enum import Enum
+from functools import cached_property
 from itertools import chain, repeat
 from typing import Any
 
@@ -21,99 +21,122 @@ _SCALARS = str | int | float | np.generic | None
 _COLLECTIONS = (list, tuple, set, frozenset, deque)
 
 
-def _attributes(value: Any) -> dict[str, Any] | None:
+def _attributes(value: Any) -> dict[str, Any]:
     if callable(value):
-        return None
-    if dataclasses.is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    return getattr(value, "__dict__", None)
+        return {}
+    slots = {name for name in getattr(value, "__slots__", ()) if not name.startswith("__")}
+    held = {name: getattr(value, name) for name in sorted(slots) if hasattr(value, name)}
+    return held | getattr(value, "__dict__", {})
 
 
 def _key(key: Any) -> str:
     return key if isinstance(key, str) else json.dumps(flattened(key))
 
 
-def flattened(value: Any) -> Any:
-    """An object becomes its attributes, and one that has none its `repr`."""
-    if isinstance(value, Enum):
-        return flattened(value.value)
-    if hasattr(value, "tolist"):
-        return flattened(value.tolist())
-    if isinstance(value, _SCALARS):
-        return value
-    if isinstance(value, Mapping):
-        return {_key(key): flattened(item) for key, item in value.items()}
-    if isinstance(value, Iterable):
-        return [flattened(item) for item in value]
-    return repr(value) if (own := _attributes(value)) is None else flattened(own)
+def flattened(solution: Any) -> Any:
+    """An object becomes its attributes, or its `repr` if it has none."""
+    # Spelling out an object at every reference to it could take for ever.
+    seen: dict[int, Any] = {}
+
+    def flat(value: Any) -> Any:
+        if isinstance(value, Enum):
+            return flat(value.value)
+        if hasattr(value, "tolist"):
+            return flat(value.tolist())
+        if isinstance(value, _SCALARS):
+            return value
+        if isinstance(value, Mapping):
+            return {_key(key): flat(item) for key, item in value.items()}
+        if isinstance(value, Iterable):
+            return [flat(item) for item in value]
+        if id(value) in seen or not (own := _attributes(value)):
+            return repr(value)
+        seen[id(value)] = value
+        return flat(own)
+
+    return flat(solution)
 
 
 def restored(data: Any, model: Any) -> Any:
-    """`data` in the types that `model` has at the same places, or else in its first item."""
-    try:
-        return _restored(data, model)
-    except (TypeError, ValueError, OverflowError) as error:
-        raise InputError(f"this does not fit the solutions that initial makes: {error}") from None
+    """`data` in the types that `model` has at the same places, or else in its first item.
 
-
-def _restored(data: Any, model: Any) -> Any:
-    if isinstance(model, Enum) and data is not None:
-        return type(model)(_restored(data, model.value))
-    if data is None or isinstance(model, _SCALARS):
+    A container that cannot be built stays as JSON has it, since that often serves as well.
+    """
+    if data is None or (isinstance(model, _SCALARS) and not isinstance(model, Enum)):
         return data
+    if isinstance(model, Enum):
+        members = [member for member in type(model) if flattened(member) == data]
+        return members[0] if members else data
+    if not isinstance(model, Iterable):
+        return _object(data, model)
+    try:
+        # A container's own attributes are not in the file, and the model's would be wrong.
+        return data if _attributes(model) else _container(data, model)
+    except InputError:
+        raise
+    except (TypeError, ValueError, OverflowError):
+        return data
+
+
+def _object(data: Any, model: Any) -> Any:
+    own = _attributes(model)
+    if not own and data == repr(model):
+        return model
+    caches = {key for key in own if isinstance(getattr(type(model), key, 0), cached_property)}
+    needed = [key for key in own if key not in caches]
+    misfit = InputError(
+        f"this does not fit the solutions that initial makes: there is no {type(model).__name__}"
+        + (f" with {', '.join(needed)}" if needed else " in JSON")
+    )
+    if not (own and isinstance(data, dict) and data.keys() >= set(needed)):
+        raise misfit
+    twin = copy.copy(model)
+    for name in caches:
+        vars(twin).pop(name, None)
+    for name, item in data.items():
+        try:
+            # This also sets the fields of a frozen dataclass.
+            object.__setattr__(twin, name, restored(item, own.get(name)))
+        except (AttributeError, TypeError):
+            raise misfit from None
+    return twin
+
+
+def _container(data: Any, model: Any) -> Any:
     if isinstance(model, np.ndarray) and isinstance(data, list):
         array = np.array(data)
         with np.errstate(all="ignore"):
             cast = array.astype(model.dtype)
         return cast if np.array_equal(cast, array) else array
-    if isinstance(model, dict):
-        return _dictionary(data, model) if isinstance(data, dict) else data
-    if isinstance(model, _COLLECTIONS):
-        return _collection(data, model) if isinstance(data, list) else data
-    if isinstance(model, Iterable) and isinstance(data, list | dict):
-        # There is no general way to build one, and its items may serve.
+    if isinstance(model, _COLLECTIONS) and isinstance(data, list):
+        items = map(restored, data, chain(model, repeat(next(iter(model), None))))
+        return getattr(type(model), "_make", type(model))(items)
+    if not (isinstance(model, dict) and isinstance(data, dict)):
         return data
-    own = _attributes(model)
-    if own is None and data == repr(model):
-        return model
-    if own is None or not isinstance(data, dict) or not own.keys() <= data.keys():
-        expected = f"with {', '.join(own)}" if own else "in JSON"
-        raise ValueError(f"there is no {type(model).__name__} {expected}")
-    twin = copy.copy(model)
-    for name, item in data.items():
-        # This also sets the fields of a frozen dataclass.
-        object.__setattr__(twin, name, _restored(item, own.get(name)))
-    return twin
-
-
-def _dictionary(data: dict[str, Any], model: dict[Any, Any]) -> dict[Any, Any]:
     known = {_key(key): key for key in model}
     first_key, first_item = next(iter(model.items()), ("", None))
     twin = copy.copy(model)
     twin.clear()
     for text, item in data.items():
-        if text in known:
-            key = known[text]
+        if text in known or isinstance(first_key, str):
+            key = known.get(text, text)
         else:
-            key = text if isinstance(first_key, str) else _restored(json.loads(text), first_key)
-        twin[key] = _restored(item, model.get(key, first_item))
+            key = restored(json.loads(text), first_key)
+        twin[key] = restored(item, model.get(key, first_item))
     return twin
 
 
-def _collection(data: list[Any], model: Any) -> Any:
-    items = map(_restored, data, chain(model, repeat(next(iter(model), None))))
-    return getattr(type(model), "_make", type(model))(items)
-
-
-def outline(value: Any) -> Any:
-    """What is equal for two solutions just if they have the same values in the same types."""
-    if isinstance(value, _SCALARS | Enum):
-        return value
-    if isinstance(value, Mapping):
-        return type(value), {key: outline(item) for key, item in value.items()}
-    if isinstance(value, set | frozenset):
-        return type(value), value
-    if isinstance(value, _COLLECTIONS):
-        return type(value), [outline(item) for item in value]
-    own = None if isinstance(value, Iterable) else _attributes(value)
-    return type(value), flattened(value) if own is None else outline(own)
+def alike(first: Any, second: Any) -> bool:
+    """Whether both have the same values in the same types. It follows `first`, a finite tree."""
+    if first is second or isinstance(first, _SCALARS | Enum | set | frozenset):
+        return first is second or bool(first == second)
+    if type(first) is not type(second):
+        return False
+    if isinstance(first, np.ndarray):
+        return np.array_equal(first, second)
+    if isinstance(first, Mapping):
+        return first.keys() == second.keys() and all(alike(v, second[k]) for k, v in first.items())
+    if isinstance(first, _COLLECTIONS):
+        return len(first) == len(second) and all(map(alike, first, second))
+    own = _attributes(first)
+    return alike(own, _attributes(second)) if own else repr(first) == repr(second)

@@ -37,23 +37,25 @@ def solution_json(solution: Any) -> str:
         raise InputError(f"the solution is not plain data: {error}{hint}") from None
 
 
-def any_json(value: Any) -> str:
-    """JSON of anything, for a finished run is never thrown away.
-
-    Arrays and sets become lists, and other objects their `repr`, or their attributes where that
-    would be a mere address.
-    """
-
+def _surely_json(value: Any) -> str:
     def stand_in(item: Any) -> Any:
-        if hasattr(item, "tolist") or isinstance(item, set):
-            return _listed(item)
-        is_address = repr(item) == object.__repr__(item)
-        return vars(item) if is_address and hasattr(item, "__dict__") else repr(item)
+        return _listed(item) if hasattr(item, "tolist") or isinstance(item, set) else repr(item)
 
     try:
         return json.dumps(value, default=stand_in)
     except (TypeError, ValueError, RecursionError):
         return json.dumps(repr(value))
+
+
+def any_json(value: Any) -> str:
+    """JSON of anything, for a finished run is never thrown away.
+
+    Arrays and sets become lists, and other objects their `repr`. If that would leave a mere address
+    of the whole, its attributes stand for it.
+    """
+    if getattr(value, "__dict__", None) and repr(value) == object.__repr__(value):
+        return json.dumps({k: json.loads(_surely_json(item)) for k, item in vars(value).items()})
+    return _surely_json(value)
 
 
 def fields_json(fields: dict[str, Any]) -> str:
