@@ -112,7 +112,7 @@ def test_a_best_known_value_of_the_wrong_sign_is_pointed_out(tmp_path):
 def test_a_file_that_is_no_reports_is_kept(cli, folder, tmp_path, name):
     (tmp_path / "tables").mkdir()
     (tmp_path / name).write_text("my own")
-    assert cli("report", folder / "other.csv", "--output", tmp_path).refused(name, "not from a")
+    assert cli("report", folder / "other.csv", "--output", tmp_path).refused(name, "may not be")
     assert (tmp_path / name).read_text() == "my own"
 
 

@@ -59,7 +59,7 @@ def test_best_known_values_in_every_form(form):
         RESULTS.replace(HEADER, '"Instance", "STRATEGY","objective"').replace("false", "FALSE"),
         RESULTS.replace("b.tsp", f"{HEADER},run,feasible\nb.tsp"),
         SEMICOLONS.replace("true", "WAHR").replace("false", "FALSCH"),
-        RESULTS.replace("run,feasible", "Run #,Feasible?"),
+        RESULTS.replace("feasible", "Feasible?"),
         SEMICOLONS.replace(";2;", ";2,0;").replace(";7;", ";7,0E+00;").replace(";;", ";#N/A;"),
     ],
 )
@@ -68,11 +68,11 @@ def test_results_from_a_spreadsheet(read, text):
 
 
 def test_a_column_that_is_nearly_right_is_taken_or_pointed_out(written):
-    [row] = outside.results(written(f"{HEADER},Maximize,objective name\na,b,1,true,cut"))
-    assert (row.maximises, row.objective_name) == (True, "cut")
-    with pytest.warns(UserWarning, match="'infeasible' is ignored; name it feasible") as caught:
-        [row] = outside.results(written(f"{HEADER},infeasible,runtime\na,b,1,false,3"))
-    assert (row.feasible, len(caught)) == (True, 1)
+    [row] = outside.results(written(f"{HEADER},Maximize,#feasible\na,b,1,true,0"))
+    assert (row.maximises, row.feasible) == (True, True)
+    with pytest.warns(UserWarning, match="'(infeasible|maximize)' is ignored") as caught:
+        [row] = outside.results(written(f"{HEADER},infeasible,maximize,max_time\na,b,1,0,max,1"))
+    assert (row.feasible, row.maximises, len(caught)) == (True, None, 2)
     with pytest.raises(hh.InputError, match=r"lacks strategy$"):
         outside.results(written("Instance,Algorithm,Objective\na,b,1"))
 

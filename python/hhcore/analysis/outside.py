@@ -9,13 +9,19 @@ from ..errors import InputError, blaming
 from ..experiments import names
 from ..experiments.store.export import unquoted
 from ..problems import files
-from .spreadsheet import Table
+from .spreadsheet import Record, Table
 
 OPTIONAL = ("run", "feasible", "maximises", "objective_name")
 #: A spreadsheet saves a truth value in its user's language.
 TRUTH = {
     **dict.fromkeys(["true", "yes", "1", "wahr", "vrai", "verdadero", "verdadeiro", "vero"], True),
     **dict.fromkeys(["false", "no", "0", "falsch", "faux", "falso"], False),
+}
+#: Overlooking one of these columns could reverse a conclusion. Each has its other spellings, and
+#: headers that may say the same in another way.
+KIN = {
+    "feasible": (r"(is[ _])?feasible ?\??", r"(is[ _])?infeasible ?\??|feasibility"),
+    "maximises": (r"maximi[sz]e[sd]? ?\??", r"minimi[sz]e[sd]? ?\??|sense|direction"),
 }
 
 
@@ -36,9 +42,8 @@ def results(path: str | os.PathLike[str]) -> list[Row]:
     """The columns `instance`, `strategy` and `objective`; optionally the other fields of `Row`."""
     with blaming(path):
         table = Table(files.text(path), ["instance", "strategy", "objective"], OPTIONAL)
-        for cell, name in table.doubtful.items():
-            notice = f"{path}: the column {cell!r} is ignored; name it {name} if it means that"
-            warnings.warn(notice, stacklevel=3)
+        for notice in _adopt_columns(table.records):
+            warnings.warn(f"{path}: {notice}", stacklevel=3)
         entries = zip(table.records, table.numbers("objective"), strict=True)
         return [_row(line, cells, objective) for (line, cells), objective in entries]
 
@@ -55,6 +60,23 @@ def best_known(path: str | os.PathLike[str]) -> dict[str, float]:
             if row.objective is not None:
                 values[row.instance] = row.objective
     return values
+
+
+def _adopt_columns(records: list[Record]) -> list[str]:
+    """Fill in absent columns from their other spellings, and say which of their kin are ignored."""
+    notices = []
+    for name, (spelling, related) in KIN.items():
+        if name in records[0].cells:
+            continue
+        kin = [key for key in records[0].cells if re.fullmatch(f"{spelling}|{related}", key)]
+        for key in kin:
+            is_truth = all(cells[key].lower() in ("", *TRUTH) for _, cells in records)
+            if is_truth and re.fullmatch(spelling, key):
+                for _, cells in records:
+                    cells[name] = cells[key]
+                break
+            notices.append(f"the column {key!r} is ignored; only {name}, true or false, is read")
+    return notices
 
 
 def _row(line: int, cells: dict[str, str], objective: float | None) -> Row:

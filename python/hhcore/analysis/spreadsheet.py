@@ -1,7 +1,6 @@
 """Tables in CSV, as programs write them and spreadsheets save them."""
 
 import csv
-import difflib
 import io
 import math
 import re
@@ -31,22 +30,14 @@ class Table:
         lines = io.StringIO(text, newline="").readlines()
         first, self.delimiter = _find_header(lines[: MAX_TITLES + 1], needed)
         rows = _rows(lines[first - 1 :], self.delimiter, first)
-        written = [cell.lower() for cell in next(rows)[1]]
-        header = [_meant(cell, set(optional) - set(written)) for cell in written]
-        #: Each ignored column that resembles an absent one, with the name of that.
-        self.doubtful = {
-            cell: name
-            for name in optional
-            if name not in header
-            for cell in difflib.get_close_matches(name, set(header) - {*needed, *optional}, 1, 0.7)
-        }
+        header = [cell.lower() for cell in next(rows)[1]]
         for name in (*needed, *optional):
             if header.count(name) > 1 or (name in needed and name not in header):
                 raise InputError(f"the header must name {name} once", line=first)
         self.records: list[Record] = []
         for line, cells in rows:
             # Files that were joined repeat their header.
-            if not any(cells) or [cell.lower() for cell in cells] == written:
+            if not any(cells) or [cell.lower() for cell in cells] == header:
                 continue
             if any(cells[len(header) :]) or any(header[len(cells) :]):
                 raise InputError(f"{len(cells)} cells, but the header has {len(header)}", line=line)
@@ -73,12 +64,6 @@ class Table:
             cause = f"the {column} {first!r} may have decimals or thousands"
             raise InputError(f"{cause}; write {first}0 or {whole}", line=first_line)
         return values
-
-
-def _meant(cell: str, names: set[str]) -> str:
-    """One of `names` if the header's cell differs only in punctuation or spelling."""
-    name = re.sub(r"maximi[sz]e[sd]?", "maximises", "_".join(re.findall(r"[^\W_]+", cell)))
-    return name if name in names else cell
 
 
 def _find_header(lines: Sequence[str], needed: Sequence[str]) -> tuple[int, str]:

@@ -28,8 +28,8 @@ def prepare(folder: Path, inputs: Sequence[str | os.PathLike[str]]) -> None:
     for path in filter(Path.exists, is_ours):
         if any(map(path.samefile, inputs)):
             raise InputError(f"that would overwrite the input {path}; choose another folder")
-        if not is_ours[path]:
-            raise InputError(f"{path} is not from a report; move it, or choose another folder")
+        if not is_ours[path] and path.stat().st_size:
+            raise InputError(f"{path} may not be from a report; move it, or choose another folder")
     (folder / "tables").mkdir(parents=True, exist_ok=True)
 
 
