@@ -57,7 +57,7 @@ def excess(value: float, reference: float) -> float:
 
 
 def show(rows: Iterable[Sequence[object]], headers: Sequence[str]) -> None:
-    print(tabulate(rows, headers, "github", floatfmt=".8g"), "\n", flush=True)
+    print(tabulate(rows, headers, "github", floatfmt=".10g"), "\n", flush=True)
 
 
 def names_of(entries: list[Any]) -> list[str]:
