@@ -3,6 +3,7 @@
 import csv
 import json
 import sqlite3
+import warnings
 from contextlib import closing
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import pytest
 import hhcore as hh
 from hhcore.analysis import report
 from hhcore.experiments import Store, merge
+from hhcore.experiments.store import database
 
 OBJECTIVES = [0.0, 1.0, 2.0, 1.0, 455.0, 455.0, 455.0, 455.0]
 
@@ -82,6 +84,22 @@ def test_json_lines_and_pandas(format_1, tmp_path):
     assert "Traceback" in last["error"]
     frame = Store(format_1).to_pandas()
     assert frame["objective"].dropna().tolist() == OBJECTIVES
+
+
+def test_a_reader_waits_for_a_lock_and_says_so(format_1, monkeypatch):
+    rows, notices = Store(format_1).runs(), []
+    monkeypatch.setattr(database, "NOTICE_SECONDS", 0)
+
+    def unlock_at_the_third(notice, **_):
+        notices.append(notice)
+        if len(notices) == 3:
+            other.rollback()
+
+    monkeypatch.setattr(warnings, "warn", unlock_at_the_third)
+    with closing(sqlite3.connect(format_1)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        assert Store(format_1).runs() == rows
+    assert notices == [f"waiting for another program to unlock {format_1}"] * 3
 
 
 def test_what_is_no_store_is_refused_and_left_alone(cli, format_1, toml, tmp_path):

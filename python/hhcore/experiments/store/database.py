@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import time
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -17,6 +18,12 @@ FORMAT = 1
 
 NOT_A_STORE = "this is not a store of hhcore"
 SAFE = "every run written so far is safe, and the same command resumes"
+
+#: The wait for a lock after which the user is told.
+NOTICE_SECONDS = 2
+#: On a slow disk, a writer of short runs unlocks the store for a millisecond at a time. SQLite's
+#: own wait tries ten times a second and misses that for seconds on end, so readers do without it.
+RETRY_SECONDS = 0.001
 
 
 class Database:
@@ -34,7 +41,8 @@ class Database:
             # A reader too opens for writing if it may, to roll back what a killed writer left.
             # `as_uri` would name the host of a Windows network drive, which SQLite refuses.
             uri = f"file:{quote(bytes(self.path.resolve()), '')}?mode={'rwc' if create else 'rw'}"
-            self._connection = sqlite3.connect(uri, uri=True, isolation_level=None, timeout=2)
+            wait = NOTICE_SECONDS if create else 0
+            self._connection = sqlite3.connect(uri, uri=True, isolation_level=None, timeout=wait)
         try:
             self._check_format(create)
         except BaseException:
@@ -81,6 +89,7 @@ class Database:
 
     def query(self, sql: str, values: Sequence[Any] = ()) -> list[Any]:
         """Run one statement to its end, so that no lock outlasts it. Waits for others' locks."""
+        since = time.monotonic()
         with self.explaining():
             while True:
                 try:
@@ -88,9 +97,11 @@ class Database:
                 except sqlite3.OperationalError as error:
                     if _code(error) != sqlite3.SQLITE_BUSY:
                         raise
-                    warnings.warn(
-                        f"waiting for another program to unlock {self.path}", stacklevel=1
-                    )
+                time.sleep(RETRY_SECONDS)
+                if time.monotonic() - since >= NOTICE_SECONDS:
+                    since = time.monotonic()
+                    notice = f"waiting for another program to unlock {self.path}"
+                    warnings.warn(notice, stacklevel=1)
 
     def instances(self) -> dict[str, InstanceRow]:
         rows = self.query(f"SELECT {columns(InstanceRow)} FROM instances ORDER BY position")
