@@ -9,6 +9,19 @@ import pytest
 from hhcore import InputError
 from hhcore.experiments import Store
 
+GATED = """
+import os
+import time
+import hhcore as hh
+
+def walk(search):
+    # Each run gets its own copy of this module, so the count is kept by the process.
+    os.environ["WALKS"] = os.environ.get("WALKS", "") + "|"
+    while len(os.environ["WALKS"]) > 10 and os.path.exists({gate!r}):
+        time.sleep(0.01)
+    search.run(hh.select.Random(), hh.accept.Naive(0.1))
+"""
+
 
 @pytest.fixture
 def toml(tmp_path):
@@ -29,6 +42,17 @@ def toml(tmp_path):
 @pytest.fixture
 def store(tmp_path):
     return tmp_path / "runs.sqlite"
+
+
+@pytest.fixture
+def gate(tmp_path):
+    """Until this file is deleted, a worker stalls in its eleventh run of `gated.py:walk`.
+
+    An experiment then cannot end before the test has interfered, however slow the test is.
+    """
+    (path := tmp_path / "gate").touch()
+    (tmp_path / "gated.py").write_text(GATED.format(gate=str(path)), encoding="utf-8")
+    return path
 
 
 @pytest.fixture

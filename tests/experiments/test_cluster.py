@@ -8,20 +8,16 @@ import distributed
 
 from hhcore.experiments import Store, Summary, cluster, merge, run
 
-MINE = """
-import hhcore as hh
 
-def walk(search):
-    search.run(hh.select.Random(), hh.accept.Naive(0.1))
-"""
-
-
-def test_losing_a_worker_changes_no_row(toml, store, tmp_path, start, stored, until, contents):
+def test_losing_a_worker_changes_no_row(
+    toml, store, tmp_path, gate, start, stored, until, contents
+):
     (tmp_path / "a.cnf").write_text("p cnf 2 3\n1 2 0\n-1 0\n-2 0\n")
-    (tmp_path / "mine.py").write_text(MINE)
-    keys = {"instances": ["a.cnf", "sat:n=99"], "strategies": ["sr-ie", "mine.py:walk"]}
+    keys = {"instances": ["a.cnf", "sat:n=99"], "strategies": ["sr-ie", "gated.py:walk"]}
     path = toml(**keys, runs=20, calls=None, work=0.01)
+    gate.unlink()
     run(path, local := store.with_name("local.sqlite"))
+    gate.touch()
 
     quiet, contact = ["--host", "127.0.0.1", "--no-dashboard"], tmp_path / "scheduler.json"
     quiet += ["--dashboard-address", "127.0.0.1:0", "--scheduler-file", contact]
@@ -34,12 +30,13 @@ def test_losing_a_worker_changes_no_row(toml, store, tmp_path, start, stored, un
         process = start("hhcore", "run", path, "--store", store, "--scheduler", address)
         until(store.exists)
         # The workers must not need these files.
-        for name in ("a.cnf", "mine.py"):
+        for name in ("a.cnf", "gated.py"):
             (tmp_path / name).unlink()
         until(lambda: len(stored(store)) >= 8)
-        assert all(client.processing().values()), "both workers have runs in hand"
+        until(lambda: all(client.processing().values()))
         workers[0].kill()
         assert len(stored(store)) < 80
+        gate.unlink()
         assert process.wait(120) == 0
     assert contents(store) == contents(local)
 

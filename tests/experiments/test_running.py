@@ -129,8 +129,8 @@ def test_objects_and_closures_go_to_the_workers(store):
     assert "a key that JSON lacks" in Store(store).result("sat", "mine", 1).details
 
 
-def test_killed_at_any_moment_it_repeats_nothing(toml, store, start, stored, until, contents):
-    path = toml(runs=60, calls=None, work=0.002)
+def test_killed_at_any_moment_it_repeats_nothing(toml, store, gate, start, stored, until, contents):
+    path = toml(strategies=["sr-ie", "gated.py:walk"], runs=60, calls=None, work=0.002)
     chance, kept = random.Random(1), []
     for attempt in range(4):
         process = start("hhcore", "run", path, "--store", store, "--jobs", 2)
@@ -138,11 +138,12 @@ def test_killed_at_any_moment_it_repeats_nothing(toml, store, start, stored, unt
         until(lambda: store.exists() and len(stored(store)) >= goal)  # noqa: B023
         time.sleep(chance.random() / 100)
         process.kill()
-        process.wait()
+        assert process.wait() == -signal.SIGKILL
         # A row holds its real time, which a repeated run would change.
         before, kept = kept, stored(store)
         assert set(before) <= set(kept)
     assert 0 < len(kept) < 240
+    gate.unlink()
     assert run(path, store) == Summary(len(kept), 240 - len(kept), 0)
     assert set(kept) < set(stored(store))
     run(path, whole := store.with_name("whole.sqlite"), jobs=1)
