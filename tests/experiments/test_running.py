@@ -5,12 +5,14 @@ import random
 import resource
 import signal
 import subprocess
+import threading
 import time
 
 import pytest
+from loky.backend.queues import Queue
 
 import hhcore as hh
-from hhcore.experiments import Experiment, Store, Summary, run
+from hhcore.experiments import Experiment, Store, Summary, local, run
 from hhcore.experiments.store.writer import Writer
 
 MINE = """
@@ -167,6 +169,21 @@ def test_workers_end_with_the_coordinator(toml, store, start, stored, until, how
     if how == "ctrl-c":
         assert (process.returncode, err) == (130, "hhcore: interrupted; the same command resumes\n")
     assert [row.error for row in stored(store)] == [None]
+
+
+def test_no_thread_of_a_pool_outlives_it(toml, store, monkeypatch):
+    """Python may exit as soon as `run` returns, and would stop it with a semaphore half freed."""
+    feed, feeders = Queue._feed, []
+
+    def late(*arguments):
+        feeders.append(threading.current_thread())
+        feed(*arguments)
+        time.sleep(0.5)
+
+    monkeypatch.setattr(Queue, "_feed", staticmethod(late))
+    monkeypatch.setattr(local, "FEEDER_SECONDS", 120)
+    run(toml(), store, jobs=2)
+    assert [feeder.is_alive() for feeder in feeders] == [False, False]
 
 
 def test_a_second_coordinator_is_refused(cli, toml, store, start):

@@ -22,6 +22,9 @@ ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_
 
 DIED = "the worker process died: it crashed, ran out of memory or was killed"
 
+#: A thread that was sending a large problem to a worker when that was killed may never end.
+FEEDER_SECONDS = 1
+
 
 def outcomes(tasks: list[Task], jobs: int | None) -> Generator[list[Outcome]]:
     """Yield runs as they end.
@@ -29,7 +32,7 @@ def outcomes(tasks: list[Task], jobs: int | None) -> Generator[list[Outcome]]:
     Each process is a pool of its own. A pool fails as a whole, and this way a crash costs only the
     run that caused it.
     """
-    waiting = iter(tasks)
+    waiting, foreign = iter(tasks), _feeders()
     pools: list[Any] = []
     busy: dict[Future[Outcome], tuple[int, worker.Order]] = {}
 
@@ -61,6 +64,17 @@ def outcomes(tasks: list[Task], jobs: int | None) -> Generator[list[Outcome]]:
     finally:
         for pool in pools:
             pool.shutdown(kill_workers=bool(busy))
+        deadline = time.monotonic() + FEEDER_SECONDS
+        for feeder in _feeders() - foreign:
+            feeder.join(deadline - time.monotonic())
+
+
+def _feeders() -> set[threading.Thread]:
+    """The threads that feed pools, and free their semaphores after them.
+
+    loky does not wait for these, and warns of a leak if Python exits in the middle of one.
+    """
+    return {thread for thread in threading.enumerate() if thread.name == "QueueFeederThread"}
 
 
 @contextmanager
