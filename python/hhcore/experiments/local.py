@@ -13,6 +13,7 @@ from typing import Any
 
 import loky
 
+from .. import _ctrl_c
 from . import worker
 from .plan import Task
 from .store.rows import Outcome
@@ -41,26 +42,28 @@ def outcomes(tasks: list[Task], jobs: int | None) -> Generator[list[Outcome]]:
         with _holding_ctrl_c():
             busy[pools[slot].submit(worker.perform, task.case.problem, order)] = slot, order
 
+    def finish(future: Future[Outcome]) -> Outcome:
+        slot, order = busy.pop(future)
+        try:
+            outcome = future.result()
+        except loky.BrokenProcessPool:
+            outcome = worker.failure(order, DIED)
+            pools[slot].shutdown(kill_workers=True)
+            pools[slot] = _pool()
+        if following := next(waiting, None):
+            start(slot, following)
+        return outcome
+
     try:
         for slot, task in enumerate(islice(waiting, jobs or loky.cpu_count())):
-            pools.append(_pool())
-            start(slot, task)
+            with _ctrl_c.deferred():
+                pools.append(_pool())
+                start(slot, task)
         while busy:
-            # Windows hears no Ctrl-C during a wait, so each is short.
-            if not (done := wait(busy, 0.2, FIRST_COMPLETED).done):
-                continue
-            ended = []
-            for future in done:
-                slot, order = busy.pop(future)
-                try:
-                    ended.append(future.result())
-                except loky.BrokenProcessPool:
-                    ended.append(worker.failure(order, DIED))
-                    pools[slot].shutdown(kill_workers=True)
-                    pools[slot] = _pool()
-                if following := next(waiting, None):
-                    start(slot, following)
-            yield ended
+            with _ctrl_c.deferred():
+                ended = [finish(future) for future in wait(busy, 0.05, FIRST_COMPLETED).done]
+            if ended:
+                yield ended
     finally:
         for pool in pools:
             pool.shutdown(kill_workers=bool(busy))

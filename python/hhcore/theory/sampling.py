@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 import loky
 
-from .. import _checks, strategies
+from .. import _checks, _ctrl_c, strategies
 from ..problems.bits import BitFunction
 from ..problems.resolving import ProblemLike
 from ..search import Search
@@ -113,11 +113,12 @@ def _spread(
     with ThreadPoolExecutor(jobs) as pool:
         try:
             starts = range(0, len(seeds), size)
-            futures = [pool.submit(batch, seeds[at : at + size], check) for at in starts]
+            with _ctrl_c.deferred():
+                futures = [pool.submit(batch, seeds[at : at + size], check) for at in starts]
             pending = set(futures)
             while pending:
-                # Windows hears no Ctrl-C during a wait, so each is short.
-                done, pending = wait(pending, 0.1, FIRST_EXCEPTION)
+                with _ctrl_c.deferred():
+                    done, pending = wait(pending, 0.1, FIRST_EXCEPTION)
                 for future in done:
                     ended = len(future.result())
                     if progress:
