@@ -1,9 +1,11 @@
 """Keeping Ctrl-C out of code that cannot bear it."""
 
+import os
 import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from multiprocessing import resource_tracker
 
 
 @contextmanager
@@ -26,3 +28,18 @@ def deferred() -> Iterator[None]:
         signal.signal(signal.SIGINT, handler)
         if heard:
             handler(*heard[0])
+
+
+@contextmanager
+def blocked_in_children() -> Iterator[None]:
+    """A worker that starts in the block is deaf to Ctrl-C even before its own code runs."""
+    if os.name != "posix":
+        yield
+        return
+    # The first worker would start this helper, which lifts the block.
+    resource_tracker.ensure_running()
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)

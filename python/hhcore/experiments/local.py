@@ -4,11 +4,9 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import contextmanager
 from itertools import islice
-from multiprocessing import resource_tracker
 from typing import Any
 
 import loky
@@ -39,7 +37,7 @@ def outcomes(tasks: list[Task], jobs: int | None) -> Generator[list[Outcome]]:
 
     def start(slot: int, task: Task) -> None:
         order = worker.order_for(task)
-        with _holding_ctrl_c():
+        with _ctrl_c.blocked_in_children():
             busy[pools[slot].submit(worker.perform, task.case.problem, order)] = slot, order
 
     def finish(future: Future[Outcome]) -> Outcome:
@@ -78,21 +76,6 @@ def _feeders() -> set[threading.Thread]:
     loky does not wait for these, and warns of a leak if Python exits in the middle of one.
     """
     return {thread for thread in threading.enumerate() if thread.name == "QueueFeederThread"}
-
-
-@contextmanager
-def _holding_ctrl_c() -> Iterator[None]:
-    """A worker that starts meanwhile inherits this, and so is deaf even before `_serve` runs."""
-    if os.name != "posix":
-        yield
-        return
-    # The first worker would start this helper, which lifts the block.
-    resource_tracker.ensure_running()
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _pool() -> Any:

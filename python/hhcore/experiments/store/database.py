@@ -41,6 +41,7 @@ class Database:
             # A reader too opens for writing if it may, to roll back what a killed writer left.
             # `as_uri` would name the host of a Windows network drive, which SQLite refuses.
             uri = f"file:{quote(bytes(self.path.resolve()), '')}?mode={'rwc' if create else 'rw'}"
+            # The schema's script is not retried by `query`, so a writer keeps SQLite's wait.
             wait = NOTICE_SECONDS if create else 0
             self._connection = sqlite3.connect(uri, uri=True, isolation_level=None, timeout=wait)
         try:
