@@ -1,4 +1,4 @@
-"""Running HyFlex itself, through EqualCalls.java."""
+"""Running HyFlex itself, through EqualCalls.java and Replay.java."""
 
 import os
 import subprocess
@@ -21,6 +21,8 @@ CLASSES = {
 #: In this order: the first overrides the second's personnel scheduling.
 JARS = ["chesc-ps.jar", "chesc-fixed-no-ps.jar"]
 EXTENSION = "hyflex_ext.jar"
+#: HyFlex prints lines of its own, among those of our drivers.
+MARK = "result "
 
 
 class Run(NamedTuple):
@@ -29,12 +31,22 @@ class Run(NamedTuple):
     calls: float
 
 
-def run(folder: Path, domain: str, cases: list[str]) -> dict[str, Run]:
-    """Each case is `index,strategy,length,seed`."""
+def _results(folder: Path, domain: str, driver: str, *arguments: str, text: str = "") -> list[str]:
     jars = JARS if common.in_competition(domain) else [*JARS, EXTENSION]
     class_path = os.pathsep.join(str(folder / jar) for jar in jars)
-    driver = Path(__file__).with_name("EqualCalls.java")
-    command = ["java", "-cp", class_path, str(driver), CLASSES[domain], *cases]
-    output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
-    rows = [line.split()[1:] for line in output.splitlines() if line.startswith("result ")]
+    program = str(Path(__file__).with_name(driver))
+    command = ["java", "-cp", class_path, program, CLASSES[domain], *arguments]
+    done = subprocess.run(command, check=True, input=text, stdout=subprocess.PIPE, text=True)
+    return [line[len(MARK) :] for line in done.stdout.splitlines() if line.startswith(MARK)]
+
+
+def replay(folder: Path, domain: str, index: int, calls: list[str], seconds: float) -> list[float]:
+    """The seconds of each of the calls that HyFlex gets through. Replay.java has their form."""
+    arguments, text = (str(index), str(seconds)), "\n".join(calls)
+    return list(map(float, _results(folder, domain, "Replay.java", *arguments, text=text)))
+
+
+def run(folder: Path, domain: str, cases: list[str]) -> dict[str, Run]:
+    """Each case is `index,strategy,length,seed`."""
+    rows = map(str.split, _results(folder, domain, "EqualCalls.java", *cases))
     return {case: Run(*map(float, row)) for case, row in zip(cases, rows, strict=True)}

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from . import select as select
     from . import theory as theory
     from ._api import *  # noqa: F403
+    from ._log import MoveLog as MoveLog
     from .analysis.plot import plot as plot
     from .model import Expression as Expression
     from .model import Model as Model
@@ -27,6 +28,7 @@ del TYPE_CHECKING
 #: The names that need NumPy, which those of `_api` must not load.
 _HOMES = {
     "plot": ".analysis.plot",
+    "MoveLog": "._log",
     "Expression": ".model",
     "Model": ".model",
     "all_different": ".model",

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -19,6 +20,8 @@ from .trail import Trail
 if TYPE_CHECKING:
     from numpy.random import Generator
 
+    from .._log import MoveLog
+
 
 class Setup(NamedTuple):
     """What a search starts from. Native code reads these attributes by name."""
@@ -26,6 +29,8 @@ class Setup(NamedTuple):
     source: _native.Source
     seed: int
     full: bool
+    #: The indices of the domain's own heuristics that the search has, if not all of the set's.
+    subset: list[int] | None
     budget: Budget
     heuristics: tuple[Heuristic, ...]
     initial: _native.Solution | None
@@ -91,8 +96,15 @@ class Search(_native.Search):
         return [index for index, h in enumerate(self.heuristics) if h.kind in kinds]
 
     def phase(self, name: str) -> None:
-        """Mark the start of a phase, for `Result.phases` and the plot."""
+        """Mark the start of a phase, for `Result.phases`, the plot and logs."""
         self._phases.append(Phase(name, self.calls, self.work, self._seconds()))
+        self._begin_phase(str(name))
+
+    @contextmanager
+    def logged(self, log: MoveLog) -> Iterator[MoveLog]:
+        """Log the moves of a `with` block, for a strategy that learns from them after it."""
+        with log._open(1, {}), log._following(self, 0):
+            yield log
 
     def run(
         self,

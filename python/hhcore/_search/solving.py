@@ -1,11 +1,13 @@
 """Running a strategy on a problem."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext, suppress
 from copy import deepcopy
 from dataclasses import replace
 from threading import Lock
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .. import _native, budget, strategies
 from .._native import Member, Saved
@@ -18,6 +20,9 @@ from ..problems import Evaluation, Instance
 from ..problems.resolving import ProblemLike, resolve
 from ..result import Improvement, Progress, Result
 from .search import Search, Setup, generator
+
+if TYPE_CHECKING:
+    from .._log import MoveLog
 
 MAX_JOBS = 256
 #: Members' seeds lie this far apart, 2^64 over the golden ratio, so no two runs' members share one.
@@ -36,8 +41,9 @@ def begin(
     progress: OnProgress = None,
     on_best: OnBest = None,
     member: Member | None = None,
+    subset: Sequence[int] | None = None,
 ) -> Search:
-    """Start the clock, and get a first solution."""
+    """Start the clock, and get a first solution. The search has only the `subset`, if given."""
     checks.choice("heuristics", heuristics, SETS)
     offered = problem._offered(heuristics)
     if not offered:
@@ -48,17 +54,21 @@ def begin(
     initial = problem._default_start() if initial is None else initial
     if initial is not None:
         initial = problem._source.to_saved(problem._start(problem._taken(initial)), "initial=")
+    # The user's moves follow the domain's own heuristics.
+    own = len(offered) - len(problem._moves)
+    kept = [index for index in range(len(offered)) if subset is None or index in subset]
     setup = Setup(
         source=problem._source,
         seed=seed,
         full=heuristics == "full",
+        subset=None if subset is None else [index for index in kept if index < own],
         budget=limits,
-        heuristics=offered,
+        heuristics=tuple(offered[index] for index in kept),
         initial=initial,
         progress=progress and (lambda *state: progress(Progress._of(*state))),
         on_best=on_best and (lambda row, saved: on_best(Improvement(*row), saved)),
         member=member,
-        moves=problem._moves,
+        moves=[problem._moves[index - own] for index in kept if index >= own],
         rng=generator(seed, 0) if problem._moves else None,
         initial_cost=DEFAULT_COST,
     )
@@ -79,6 +89,7 @@ def solve(
     initial: Any = None,
     progress: Callable[[Progress], object] | None = None,
     on_best: Callable[[Improvement, Saved], object] | None = None,
+    log: MoveLog | None = None,
 ) -> Result:
     """Search for a good solution of `problem`, which may be anything that `load` takes.
 
@@ -88,7 +99,8 @@ def solve(
     one is drawn and reported.
 
     The search starts from `initial` if that is given, and returns nothing worse. `progress` is
-    called about 25 times a second, and `on_best` for the first solution and each new best.
+    called about 25 times a second, and `on_best` for the first solution and each new best. A
+    `MoveLog` as `log` records the moves, and changes nothing of the search.
 
     With `jobs` above 1, that many searches run in threads, each with the whole budget, and share
     and cross their solutions.
@@ -103,8 +115,16 @@ def solve(
         limits = replace(limits, seconds=budget.DEFAULT_SECONDS)
     seed = checks.seed(seed)
     strategy, problem = strategies.resolve(strategy), resolve(problem)
+    subset = None
     if isinstance(strategy, strategies.Named):
         strategy.prepare(limits)
+        checks.choice("heuristics", heuristics, SETS)
+        subset = strategy.subset(problem._offered(heuristics))
+    if log is not None:
+        from .._log import MoveLog
+
+        if not isinstance(log, MoveLog):
+            raise InputError(f"log must be a MoveLog, as in log=hh.MoveLog(), not {log!r}")
 
     initial = problem._taken(initial)
     jobs = checks.whole("jobs", jobs, 1, MAX_JOBS)
@@ -117,11 +137,13 @@ def solve(
     def play(member: Member | None) -> None:
         number = member.number if member else 0
         own_seed = (seed + number * _SEED_STEP) % 2**64
-        search = begin(problem, limits, own_seed, heuristics, initial, progress, announce, member)
+        watchers = progress, announce
+        search = begin(problem, limits, own_seed, heuristics, initial, *watchers, member, subset)
         begun[number] = search
-        copies[number](search)
-        stops[number] = "strategy" if search.running else search._stopped_by()
-        search._retire()
+        with nullcontext() if log is None else log._following(search, number):
+            copies[number](search)
+            stops[number] = "strategy" if search.running else search._stopped_by()
+            search._retire()
 
     def result(stopped_by: str | None = None) -> Result:
         searches = [search for _, search in sorted(begun.items())]
@@ -166,12 +188,15 @@ def solve(
             vars(found)["_plan"] = Plan(problem, solution)
         return found
 
+    about = {"instance": problem.name, "domain": problem.domain, "seed": seed, "jobs": jobs}
+    about["strategy"] = strategies.name_of(strategy)
     try:
-        if jobs == 1:
-            play(None)
-        else:
-            problem._require_memory(jobs)
-            _native.run_team(jobs, limits.amounts, play)
+        with nullcontext() if log is None else log._open(jobs, about):
+            if jobs == 1:
+                play(None)
+            else:
+                problem._require_memory(jobs)
+                _native.run_team(jobs, limits.amounts, play)
         return result()
     except KeyboardInterrupt:
         if not begun:

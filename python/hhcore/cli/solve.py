@@ -32,6 +32,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--jobs", type=int, default=1, metavar="N", help="parallel searches that share their best")
     add("--initial", type=Path, metavar="SOLUTION", help="a solution file to start from")
     add("--output", type=Path, metavar="FILE", help="write the solution; a table if .csv, or .json")
+    add("--log", type=Path, metavar="FILE.npz", help="write every move, for hh.MoveLog.read")
     outputs.configure_plot(parser)
     add("--no-convergence", action="store_true", help="draw the solution without the run")
     add = parser.add_argument_group("limits", "The first one reached ends the search.").add_argument
@@ -50,7 +51,7 @@ def run(options: Namespace) -> int:
     with printing.apart(options.json):
         strategy = strategies.named(options.strategy)
         paths = {"solution": options.output, "plot": options.plot}
-        outputs.check(options.instance, [options.strategy], **paths)
+        outputs.check(options.instance, [options.strategy], **paths, log=options.log)
         problem = instance.load(options)
         outputs.check_contents(problem, **paths)
         coordinates = outputs.coordinates(options)
@@ -86,6 +87,10 @@ def _search(
     display.table([])
     names = ("seconds", "calls", "work", "target", "seed", "heuristics", "jobs")
     settings = {name: getattr(options, name) for name in names}
+    if options.log:
+        from .._log import MoveLog
+
+        settings["log"] = MoveLog(options.log)
     result = None
     try:
         with _progress_bar() as progress:

@@ -1,8 +1,10 @@
 //! `hhcore._native`: conversion to and from Python, and nothing else.
 
+mod apprentice;
 mod arrays;
 mod champions;
 mod idling;
+mod log;
 mod model;
 mod monitor;
 mod problem;
@@ -14,6 +16,7 @@ mod saved;
 mod search;
 mod source;
 mod stage;
+mod started;
 mod team;
 mod theory;
 mod trail;
@@ -29,6 +32,8 @@ fn input_error(error: input::Error) -> PyErr {
 
 #[pymodule]
 mod _native {
+    #[pymodule_export]
+    use crate::apprentice::Policy;
     #[pymodule_export]
     use crate::champions::{adaphh, auto, fair_share_ils, ts_ils};
     #[pymodule_export]
@@ -50,12 +55,16 @@ mod _native {
     #[pymodule_export]
     use crate::stage::Stage;
     #[pymodule_export]
+    use crate::started::{Chooser, Judge};
+    #[pymodule_export]
     use crate::team::{Member, run_team};
     #[pymodule_export]
     use crate::theory::{Process, Simulator};
     #[pymodule_export]
     use crate::trail::Trail;
 
+    #[pymodule_export]
+    const TICKS_PER_WORK: f64 = hhcore_engine::TICKS_PER_WORK;
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

@@ -2,11 +2,13 @@
 
 use std::sync::{Arc, Mutex};
 
+use hhcore_engine::log::Log;
 use hhcore_engine::{self as engine, Budget, HeuristicSet, Limits, Parameters, Setup};
 use pyo3::exceptions::{PyIndexError, PyKeyboardInterrupt, PyValueError};
 use pyo3::prelude::*;
 
 use crate::idling::Idling;
+use crate::log;
 use crate::monitor::{ImprovementRow, Pending, improvement_row, monitor, on_best};
 use crate::python::{Meter, Move, Moves, PythonDomain, PythonSolution};
 use crate::saved::Saved;
@@ -39,6 +41,7 @@ pub struct Settings<'py> {
     source: Source,
     seed: u64,
     full: bool,
+    subset: Option<Vec<usize>>,
     amounts: Amounts,
     target: Option<f64>,
     initial: Option<Bound<'py, Solution>>,
@@ -117,6 +120,7 @@ impl Search {
         let engine_setup = Setup {
             seed: setup.seed,
             set: if setup.full { HeuristicSet::Full } else { HeuristicSet::Classic },
+            subset: setup.subset,
             budget: Budget { limits, target: setup.target },
             initial: setup.initial.map(|solution| solution.get().0.clone()),
             monitor: is_first.then(|| monitor(setup.progress, pending.clone())),
@@ -305,6 +309,28 @@ impl Search {
         let saved = saved.within(&self.source)?;
         let value = self.engine().restore(saved);
         self.unless_raised(value)
+    }
+
+    /// Begins a log, whose `sink` gets blocks of about `block_length` moves.
+    fn _open_log(&mut self, sink: Py<PyAny>, block_length: usize, phase: &str) {
+        let mut log = Log::new(block_length.max(1), log::sink(sink, self.pending.clone()));
+        log.begin_phase(phase);
+        self.engine().logs().push(log);
+    }
+
+    /// Ends the log that was begun last.
+    fn _close_log(&mut self) -> PyResult<()> {
+        let has_failed = self.engine().logs().pop().is_some_and(|mut log| !log.flush());
+        if has_failed { self.pending.raise() } else { Ok(()) }
+    }
+
+    /// For benchmarks: a factor of at least 1 on the work of each heuristic, and then of a restart.
+    fn _dilate(&mut self, factors: Vec<f64>) {
+        self.engine().dilate(factors);
+    }
+
+    fn _begin_phase(&mut self, name: &str) {
+        self.engine().begin_phase(name);
     }
 
     fn _retire(&mut self) {

@@ -14,7 +14,13 @@ pub struct Stage {
     engine: Mutex<engine::Stage>,
     /// The move that waits for [`settle`](Self::settle).
     proposal: Proposal,
+    /// How far the current value jumped before that move.
+    #[pyo3(get)]
+    jump: f64,
 }
+
+/// The heuristic, the current, candidate and best values, the work, and the progress.
+pub type ProposalRow = (usize, f64, f64, f64, f64, f64);
 
 #[pymethods]
 impl Stage {
@@ -36,7 +42,7 @@ impl Stage {
         let stage =
             engine::Stage::new(search.engine(), select, accept.0(), heuristics, parameters, span);
         search.engine().take_lowest();
-        Ok(Self { engine: Mutex::new(stage), proposal: Proposal::default() })
+        Ok(Self { engine: Mutex::new(stage), proposal: Proposal::default(), jump: 0.0 })
     }
 
     fn run(
@@ -49,14 +55,23 @@ impl Stage {
         search.natively(py, |search| search.run(stage, trail))
     }
 
-    /// Returns the heuristic, the current, candidate and best values, the work, and the progress.
+    /// `settings` are the intensity and depth of this one move.
+    #[pyo3(signature = (search, heuristic, settings = None))]
     fn propose(
         &mut self,
         search: &mut Search,
         heuristic: Option<isize>,
-    ) -> PyResult<(usize, f64, f64, f64, f64, f64)> {
+        settings: Option<(f64, f64)>,
+    ) -> PyResult<ProposalRow> {
         let heuristic = heuristic.map(|heuristic| search.known(heuristic)).transpose()?;
-        self.proposal = unlocked(&mut self.engine).propose(search.engine(), heuristic);
+        let own = settings.map(|(intensity, depth)| parameters(intensity, depth)).transpose()?;
+        let stage = unlocked(&mut self.engine);
+        let usual = own.map(|own| stage.replace_parameters(own));
+        self.proposal = stage.propose(search.engine(), heuristic);
+        if let Some(usual) = usual {
+            stage.replace_parameters(usual);
+        }
+        self.jump = stage.take_jump();
         let Proposal { heuristic, current, candidate, best, ticks, progress } = self.proposal;
         let work = ticks as f64 / engine::TICKS_PER_WORK;
         search.unless_raised((heuristic, current, candidate, best, work, progress))

@@ -7,6 +7,7 @@ pub mod accept;
 mod clock;
 mod domain;
 mod heuristic;
+pub mod log;
 mod ranked;
 mod rng;
 mod running;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::log::{Action, Log, Move};
 use crate::saved::{Scored, quality_of};
 use crate::scale::gain;
 use crate::team::Member;
@@ -15,6 +16,8 @@ use crate::{
 const CALL_TICKS: usize = 18;
 /// Recording a new best, apart from copying it.
 const BEST_TICKS: usize = 40;
+/// What a log shows for a move that is no call of a heuristic.
+const NO_PARAMETERS: Parameters = Parameters { intensity: f64::NAN, depth: f64::NAN };
 
 /// Starts the clock and gets a first solution.
 pub fn start<D: Domain>(mut domain: D, setup: Setup) -> Box<dyn Search> {
@@ -29,7 +32,10 @@ pub fn start<D: Domain>(mut domain: D, setup: Setup) -> Box<dyn Search> {
         None => domain.initialise(&mut context),
     }
     domain.accept(&mut context.clock);
-    let table = domain.heuristics();
+    let mut table = domain.heuristics();
+    if let Some(subset) = &setup.subset {
+        table.keep(subset);
+    }
     let own = setup.set.of(table.heuristics());
     let heuristics = [own, setup.external.as_ref().map_or(&[], |more| more.heuristics())].concat();
     let count = heuristics.len();
@@ -55,6 +61,8 @@ pub fn start<D: Domain>(mut domain: D, setup: Setup) -> Box<dyn Search> {
         undecided: vec![0; count],
         chain: Vec::with_capacity(count),
         trace: Trace::default(),
+        logs: Vec::new(),
+        dilation: Vec::new(),
         domain,
     };
     search.keep_as_best();
@@ -88,6 +96,8 @@ struct Running<D: Domain> {
     /// The heuristics with undecided calls, each once, so that a chain of any length fits.
     chain: Vec<usize>,
     trace: Trace,
+    logs: Vec<Log>,
+    dilation: Vec<f64>,
 }
 
 impl<D: Domain> Running<D> {
@@ -105,6 +115,55 @@ impl<D: Domain> Running<D> {
             self.keep_as_best();
         }
         is_best
+    }
+
+    /// As [`observe`](Self::observe), for a change that began at the tick `began`.
+    #[inline]
+    fn observe_move(&mut self, action: Action, parameters: Parameters, began: u64) -> bool {
+        if self.logs.is_empty() && self.dilation.is_empty() {
+            return self.observe();
+        }
+        self.stretch(action, began);
+        self.log(action, parameters, began)
+    }
+
+    #[inline(never)]
+    fn stretch(&mut self, action: Action, began: u64) {
+        let factor = match action {
+            Action::Heuristic(index) => self.dilation.get(index),
+            Action::Restart => self.dilation.last(),
+            Action::Restore => None,
+        };
+        let clock = &mut self.context.clock;
+        clock.spend(factor.map_or(0.0, |f| (f - 1.0) * (clock.ticks() - began) as f64) as usize);
+    }
+
+    #[inline(never)]
+    fn log(&mut self, action: Action, parameters: Parameters, began: u64) -> bool {
+        let (before, best) = (self.candidate, self.best_value);
+        let is_new_best = self.observe();
+        let clock = &mut self.context.clock;
+        let entry = Move {
+            action,
+            intensity: parameters.intensity,
+            depth: parameters.depth,
+            current: self.current,
+            before,
+            after: self.candidate,
+            best,
+            is_new_best,
+            is_feasible: self.domain.score().violation == 0.0,
+            decision: None,
+            ticks: clock.ticks() - began,
+            clock: clock.ticks(),
+            used: clock.used(),
+        };
+        for log in &mut self.logs {
+            if !log.record(entry) {
+                clock.halt(Stop::Interrupt);
+            }
+        }
+        is_new_best
     }
 
     #[inline(never)]
@@ -158,7 +217,11 @@ impl<D: Domain> Running<D> {
     fn meet(&mut self) {
         let Some(mut member) = self.member.take() else { return };
         let (before, lowest) = (self.current, self.lowest);
+        let phases: Vec<_> = self.logs.iter_mut().map(|log| log.begin_phase("meeting")).collect();
         let has_moved = member.meet(self);
+        for (log, phase) in self.logs.iter_mut().zip(phases) {
+            log.begin_phase(&phase);
+        }
         self.lowest = lowest;
         if has_moved {
             self.jumped(before);
@@ -177,8 +240,9 @@ impl<D: Domain> Running<D> {
     }
 
     fn load_snapshot(&mut self, snapshot: &D::Snapshot) -> f64 {
+        let began = self.context.clock.ticks();
         self.domain.load(snapshot, &mut self.context.clock);
-        self.observe();
+        self.observe_move(Action::Restore, NO_PARAMETERS, began);
         self.candidate
     }
 }
@@ -228,6 +292,7 @@ impl<D: Domain> Search for Running<D> {
 
     fn retire(&mut self) {
         if let Some(mut member) = self.member.take() {
+            self.begin_phase("meeting");
             member.retire(self);
         }
     }
@@ -247,7 +312,7 @@ impl<D: Domain> Search for Running<D> {
         } else {
             self.apply_external(heuristic, parameters, mate);
         }
-        let is_best = self.observe();
+        let is_best = self.observe_move(Action::Heuristic(heuristic), parameters, before);
 
         let usage = &mut self.usage[heuristic];
         usage.calls += 1;
@@ -258,8 +323,9 @@ impl<D: Domain> Search for Running<D> {
 
     fn restart(&mut self) -> f64 {
         if self.context.clock.running() {
+            let began = self.context.clock.ticks();
             self.domain.initialise(&mut self.context);
-            self.observe();
+            self.observe_move(Action::Restart, NO_PARAMETERS, began);
         }
         self.candidate
     }
@@ -279,6 +345,7 @@ impl<D: Domain> Search for Running<D> {
         while let Some(heuristic) = self.chain.pop() {
             self.usage[heuristic].accepted += std::mem::take(&mut self.undecided[heuristic]);
         }
+        self.logs.iter_mut().for_each(|log| log.decide(true));
         self.is_decided = true;
     }
 
@@ -289,6 +356,7 @@ impl<D: Domain> Search for Running<D> {
         while let Some(heuristic) = self.chain.pop() {
             self.undecided[heuristic] = 0;
         }
+        self.logs.iter_mut().for_each(|log| log.decide(false));
         self.is_decided = true;
     }
 
@@ -352,6 +420,14 @@ impl<D: Domain> Search for Running<D> {
 
     fn trace(&self) -> &[Improvement] {
         self.trace.points()
+    }
+
+    fn logs(&mut self) -> &mut Vec<Log> {
+        &mut self.logs
+    }
+
+    fn dilate(&mut self, factors: Vec<f64>) {
+        self.dilation = factors;
     }
 
     fn audit(&self) -> Result<(), String> {

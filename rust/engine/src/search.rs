@@ -1,5 +1,6 @@
 //! A search, as strategies and callers see it.
 
+use crate::log::Log;
 use crate::team::Member;
 use crate::{
     Budget, Clock, Context, Heuristic, HeuristicSet, Improvement, Kind, Monitor, Parameters,
@@ -27,6 +28,8 @@ pub type OnBest = Box<dyn FnMut(Improvement, Saved) -> bool + Send>;
 pub struct Setup {
     pub seed: u64,
     pub set: HeuristicSet,
+    /// The only heuristics of the domain's that the search has. They are numbered anew from 0.
+    pub subset: Option<Vec<usize>>,
     pub budget: Budget,
     /// Where to begin. Without it the domain constructs a solution, on the clock.
     pub initial: Option<Solution>,
@@ -42,6 +45,7 @@ impl Setup {
         Self {
             seed,
             set: HeuristicSet::Full,
+            subset: None,
             budget,
             initial: None,
             monitor: None,
@@ -121,8 +125,18 @@ pub trait Search: Send {
     fn saved_best(&self) -> Saved;
     fn usage(&self) -> &[Usage];
     fn trace(&self) -> &[Improvement];
+    /// The logs that hear of every move. A search begins with none.
+    fn logs(&mut self) -> &mut Vec<Log>;
+    /// From now on each heuristic's ticks count so many times, and last a restart's. A strategy then
+    /// meets the costs of another implementation of the same heuristics, such as HyFlex.
+    fn dilate(&mut self, factors: Vec<f64>);
     /// See [`State::audit`](crate::State::audit).
     fn audit(&self) -> Result<(), String>;
+
+    /// Names the moves from now on in the logs.
+    fn begin_phase(&mut self, name: &str) {
+        self.logs().iter_mut().for_each(|log| _ = log.begin_phase(name));
+    }
 
     fn indices(&self, kinds: &[Kind]) -> Vec<usize> {
         let all = self.heuristics().iter().enumerate();

@@ -49,6 +49,7 @@ pub struct Stage {
     window: Window,
     /// The place in `heuristics` of the move that waits, if `select` chose it.
     chosen: Option<usize>,
+    jump: f64,
 }
 
 impl Stage {
@@ -76,7 +77,18 @@ impl Stage {
             parameters,
             window,
             chosen: None,
+            jump: 0.0,
         }
+    }
+
+    /// Sets the intensity and depth of the next calls, and returns those that they had.
+    pub fn replace_parameters(&mut self, parameters: Parameters) -> Parameters {
+        std::mem::replace(&mut self.parameters, parameters)
+    }
+
+    /// How far the current value has jumped since this was last asked, for rules of the caller's.
+    pub fn take_jump(&mut self) -> f64 {
+        std::mem::take(&mut self.jump)
     }
 
     /// Applies `heuristic`, or else the selection rule's choice.
@@ -88,6 +100,7 @@ impl Stage {
     ) -> Proposal {
         if let Some(jump) = search.take_jump() {
             self.accept.shift(jump);
+            self.jump += jump;
         }
         let (current, best, before) = (search.current(), search.best(), search.clock().ticks());
         self.chosen = None;

@@ -65,6 +65,13 @@ impl<S: State> Table<S> {
         ));
     }
 
+    /// Drops all rows but these, which keep their order.
+    pub(crate) fn keep(&mut self, rows: &[usize]) {
+        let all = self.heuristics.drain(..).zip(self.operators.drain(..)).enumerate();
+        let kept = all.filter(|(index, _)| rows.contains(index)).map(|(_, row)| row);
+        (self.heuristics, self.operators) = kept.unzip();
+    }
+
     pub fn heuristics(&self) -> &[Heuristic] {
         &self.heuristics
     }

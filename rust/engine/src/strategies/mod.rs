@@ -1,10 +1,11 @@
-//! Whole strategies that run natively: `auto`, and three written from their published
-//! descriptions.
+//! Whole strategies that run natively: `auto`, the apprentice, and three champions written from
+//! their published descriptions.
 //!
-//! The originals count whole milliseconds, and add or floor at one. Calls here can take a
+//! The champions count whole milliseconds, and add or floor at one. Calls here can take a
 //! thousandth of that, so each takes its `time_unit` in ticks.
 
 mod adaphh;
+pub mod apprentice;
 mod auto;
 mod fair_share;
 mod ils;

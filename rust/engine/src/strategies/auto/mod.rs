@@ -33,6 +33,7 @@ const TURN_SHARES: Shares = Shares { by_success: 0.7, by_gain: 0.25 };
 
 const STRICT: usize = 0;
 const COOLING: usize = 1;
+const NAMES: [&str; 2] = ["strict", "cooling"];
 
 /// Searches with the `offered` heuristics, and reports the chains that each trajectory judged.
 pub fn auto(search: &mut dyn Search, offered: &[usize]) -> Report {
@@ -61,6 +62,7 @@ pub fn auto(search: &mut dyn Search, offered: &[usize]) -> Report {
     let mut active = STRICT;
     while search.running() {
         let (next, began, best) = (turns.choose(), search.clock().ticks(), search.best());
+        search.begin_phase(NAMES[next]);
         if next != active {
             trajectories[active].suspend(search);
             trajectories[next].resume(search);
@@ -78,12 +80,13 @@ pub fn auto(search: &mut dyn Search, offered: &[usize]) -> Report {
         turns.record(outcome, &mut search.context().rng);
         turns.review();
     }
-    vec![("strict", trajectories[STRICT].chains()), ("cooling", trajectories[COOLING].chains())]
+    NAMES.into_iter().zip(trajectories.iter().map(Trajectory::chains)).collect()
 }
 
 /// On a large instance the budget can end before every heuristic has had a call, so those that build
 /// a good solution go first.
 fn construct(search: &mut dyn Search, moves: &[usize]) {
+    search.begin_phase("construction");
     for &heuristic in moves {
         if search.heuristics()[heuristic].constructive && search.running() {
             match search.apply(heuristic, Parameters::default(), None) <= search.current() {

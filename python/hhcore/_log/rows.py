@@ -1,0 +1,94 @@
+"""Moves as native code packs them, and the columns that users see."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+TICKS_PER_WORK = 5e8
+
+_VALUES = ["intensity", "depth", "current", "before", "after", "best"]
+#: The layout of `rust/bindings/src/log.rs`. Files hold it too, so a change needs a new format.
+ROW = np.dtype(
+    [
+        *((name, "<f8") for name in [*_VALUES, "ticks", "clock", "used"]),
+        ("heuristic", "<i4"),
+        ("decision", "u1"),
+        ("new_best", "?"),
+        ("feasible", "?"),
+        ("spare", "u1"),
+    ]
+)
+#: In the place of a heuristic's index.
+RESTART, RESTORE = -1, -2
+#: A decision stands on the last move of its chain.
+NO_DECISION, ACCEPTED, REJECTED = 0, 1, 2
+
+
+class Block(NamedTuple):
+    """Consecutive moves of one member of a team."""
+
+    member: int
+    #: The number of its first move.
+    first: int
+    rows: NDArray[Any]
+    #: Each phase with the number of its first move. The first of them is at `first`.
+    phases: list[tuple[int, str]]
+
+    def pieces(self, length: int) -> Iterator["Block"]:
+        """Shorter blocks, which end with a chain unless that is over twice `length` long."""
+        if len(self.rows) <= 2 * length:
+            yield self
+            return
+        ends, start = np.flatnonzero(self.rows["decision"]) + 1, 0
+        while start < len(self.rows):
+            later = ends[np.searchsorted(ends, start + length) :]
+            stop = min(int(later[0]) if len(later) else len(self.rows), start + 2 * length)
+            first = self.first + start
+            opening = [name for move, name in self.phases if move <= first][-1]
+            others = [mark for mark in self.phases if first < mark[0] < self.first + stop]
+            rows = self.rows[start:stop].copy()
+            yield Block(self.member, first, rows, [(first, opening), *others])
+            start = stop
+
+
+def joined(blocks: Sequence[Block]) -> NDArray[Any]:
+    return np.concatenate([np.empty(0, ROW), *(block.rows for block in blocks)])
+
+
+def columns(blocks: Sequence[Block]) -> dict[str, NDArray[Any]]:
+    """The blocks must be in the order of their members and moves."""
+    rows, lengths = joined(blocks), np.array([len(block.rows) for block in blocks], int)
+    places, starts = np.arange(len(rows)), np.cumsum(lengths) - lengths
+    member = np.repeat(np.array([block.member for block in blocks], int), lengths)
+    move = places + np.repeat(np.array([block.first for block in blocks], int) - starts, lengths)
+
+    decided = rows["decision"] != NO_DECISION
+    opens = np.ones(len(rows), bool)
+    opens[1:] = decided[:-1] | (np.diff(move) != 1) | (np.diff(member) != 0)
+    chain = np.cumsum(opens) - 1
+    # Rolling brings the first move's flag, which is always set, to the last move.
+    last_moves = np.flatnonzero(np.roll(opens, -1))
+
+    marks = [
+        (start + number - block.first, name)
+        for block, start in zip(blocks, starts, strict=True)
+        for number, name in block.phases
+    ]
+    phase = np.searchsorted(np.array([place for place, _ in marks], int), places, "right") - 1
+    return {
+        "member": member,
+        "move": move,
+        "chain": move[opens][chain],
+        "phase": np.array([name for _, name in marks], object)[phase],
+        "heuristic": rows["heuristic"].astype(int),
+        **{name: rows[name].copy() for name in _VALUES},
+        "feasible": rows["feasible"].copy(),
+        "new_best": rows["new_best"].copy(),
+        "decided": decided,
+        "accepted": (rows["decision"][last_moves] == ACCEPTED)[chain],
+        "work": rows["ticks"] / TICKS_PER_WORK,
+        "total_work": rows["clock"] / TICKS_PER_WORK,
+        "used": rows["used"].copy(),
+    }
