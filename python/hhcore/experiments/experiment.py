@@ -46,9 +46,7 @@ class Experiment:
 
     def __post_init__(self) -> None:
         for key in ("instances", "strategies"):
-            entries = getattr(self, key)
-            if isinstance(entries, str) or not isinstance(entries, Sequence) or not entries:
-                raise InputError(f'{key} must be a list of one or more, as in {key} = ["..."]')
+            check_list(key, getattr(self, key))
         checks.choice("heuristics", self.heuristics, SETS)
         object.__setattr__(self, "runs", checks.whole("runs", self.runs, 1, MAX_RUNS))
         object.__setattr__(self, "seed", checks.whole("seed", self.seed, 0, 2**63 - 1))
@@ -57,10 +55,20 @@ class Experiment:
     def read(cls, path: str | os.PathLike[str]) -> Self:
         """Read a TOML file."""
         with blaming(path):
-            table = checks.lowered(_parsed(files.text(path)))
+            table = read_table(path)
             for key in table:
                 checks.choice("a key", key, [f.name for f in fields(cls) if f.name != "source"])
             return cls(**{"instances": [], "strategies": [], **table}, source=Path(path))
+
+
+def check_list(key: str, entries: object) -> None:
+    if isinstance(entries, str) or not isinstance(entries, Sequence) or not entries:
+        raise InputError(f'{key} must be a list of one or more, as in {key} = ["..."]')
+
+
+def read_table(path: str | os.PathLike[str]) -> dict[str, Any]:
+    """A TOML file, with its top keys in lower case."""
+    return checks.lowered(_parsed(files.text(path)))
 
 
 def _parsed(text: str) -> dict[str, Any]:

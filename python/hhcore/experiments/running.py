@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from .._native import VERSION
 from .._support import checks
@@ -14,7 +14,7 @@ from . import opened
 from .experiment import Experiment
 from .plan import Plan, Task, check_budgets
 from .store.ledger import Ledger, placed
-from .store.rows import Outcome, RunRow
+from .store.rows import InstanceRow, Outcome, RunRow, StrategyRow
 from .store.writer import Writer
 
 MAX_JOBS = 4096
@@ -31,6 +31,22 @@ class Summary(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.finished:,} runs made, {self.found:,} already there, {self.failed:,} failed"
+
+
+class Crew(NamedTuple):
+    """Where runs are made, and whether a bar shows them."""
+
+    jobs: int | None
+    scheduler: str | None
+    progress: bool
+
+    @classmethod
+    def checked(cls, jobs: int | None, scheduler: str | None, progress: bool) -> Self:
+        if jobs is not None:
+            jobs = checks.whole("jobs", jobs, 1, MAX_JOBS)
+            if scheduler is not None:
+                raise InputError("give jobs or a scheduler, not both")
+        return cls(jobs, scheduler, progress)
 
 
 def run(
@@ -53,10 +69,7 @@ def run(
     contradicts the store; and later if the store cannot be written, or if runs see different
     contents of a file.
     """
-    if jobs is not None:
-        jobs = checks.whole("jobs", jobs, 1, MAX_JOBS)
-        if scheduler is not None:
-            raise InputError("give jobs or a scheduler, not both")
+    crew = Crew.checked(jobs, scheduler, progress)
     part, parts = shard or (1, 1)
     parts = checks.whole("the number of shards", parts, 1, 10**6)
     part = checks.whole("the shard", part, 1, parts)
@@ -70,19 +83,44 @@ def run(
         check_budgets(todo)
         instances, strategies = [c.row for c in plan.cases], [e.row for e in plan.entrants]
         pairs = [(i.name, s.name, plan.runs) for i in instances for s in strategies]
-        with writer.transaction():
-            writer.register(instances, strategies, pairs)
-            ledger = Ledger(writer)
-            names = {i.name for i in instances}, {s.name for s in strategies}
-            ledger.check(*names, plan.folder, opened.checksum)
-        if not todo:
-            return Summary(len(tasks), 0, 0)
-        if others := ", ".join(sorted(writer.versions() - {VERSION})):
-            notice = f"{writer.path} has runs of hhcore {others}; this is {VERSION}"
-            warnings.warn(notice, stacklevel=2)
-        outcomes = _agreeing(_outcomes(todo, jobs, scheduler), ledger, plan.folder)
-        failed = _coordinate(writer, outcomes, tasks, todo, progress)
+        ledger = enter(writer, instances, strategies, pairs, plan.folder)
+        failed = make(writer, ledger, plan.folder, todo, len(tasks), crew)
     return Summary(len(tasks) - len(todo), len(todo) - failed, failed)
+
+
+def enter(
+    writer: Writer,
+    instances: list[InstanceRow],
+    strategies: list[StrategyRow],
+    pairs: list[tuple[str, str, int]],
+    folder: Path,
+) -> Ledger:
+    """Add to the store's plan, unless that contradicts its runs or a file of theirs has changed."""
+    with writer.transaction():
+        writer.register(instances, strategies, pairs)
+        ledger = Ledger(writer)
+        names = {i.name for i in instances}, {s.name for s in strategies}
+        ledger.check(*names, folder, opened.checksum)
+    return ledger
+
+
+def make(
+    writer: Writer,
+    ledger: Ledger,
+    folder: Path,
+    todo: list[Task],
+    planned: int,
+    crew: Crew,
+    label: str = "",
+) -> int:
+    """Make and store `todo`, which is what is left of `planned` runs. Returns how many failed."""
+    if not todo:
+        return 0
+    if others := ", ".join(sorted(writer.versions() - {VERSION})):
+        notice = f"{writer.path} has runs of hhcore {others}; this is {VERSION}"
+        warnings.warn(notice, stacklevel=3)
+    outcomes = _agreeing(_outcomes(todo, crew.jobs, crew.scheduler), ledger, folder)
+    return _coordinate(writer, outcomes, planned, len(todo), crew.progress, label)
 
 
 def _outcomes(todo: list[Task], jobs: int | None, address: str | None) -> Generator[list[Outcome]]:
@@ -117,18 +155,20 @@ def _agreeing(
 def _coordinate(
     writer: Writer,
     outcomes: Generator[list[Outcome]],
-    tasks: list[Task],
-    todo: list[Task],
+    planned: int,
+    left: int,
     progress: bool,
+    label: str,
 ) -> int:
     from tqdm import tqdm
 
     failed = 0
     told: set[tuple[str, str]] = set()
     bar = tqdm(
-        total=len(tasks),
-        initial=len(tasks) - len(todo),
-        bar_format="{percentage:3.0f}% |{bar}| {n}/{total} runs, {remaining} left{postfix}",
+        total=planned,
+        initial=planned - left,
+        desc=label and f"{label}: ",
+        bar_format="{desc}{percentage:3.0f}% |{bar}| {n}/{total} runs, {remaining} left{postfix}",
         # Instances differ in cost, so the mean rate predicts better than the latest.
         smoothing=0,
         leave=False,
@@ -143,7 +183,7 @@ def _coordinate(
                     bar.set_postfix_str(f"{failed} failed", refresh=False)
                 for notice in _news(row, told):
                     bar.clear()
-                    warnings.warn(notice, stacklevel=3)
+                    warnings.warn(notice, stacklevel=4)
             bar.update(len(batch))
     return failed
 
