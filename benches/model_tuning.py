@@ -1,4 +1,4 @@
-"""Random instances of the suite's problems of arrays and orders, for tuning on.
+"""Random instances of the suite's problems, for tuning on.
 
 Each generator follows the recipe of the problem's public instances, as far as that is published.
 """
@@ -95,6 +95,44 @@ def weighted_tardiness(rng: Generator, jobs: int, tardiness: float, spread: floa
     return {"duration": duration, "weight": rng.integers(1, 11, jobs), "due": due.astype(int)}
 
 
+def multi_depot(rng: Generator, customers: int, depots: int, each: int) -> Data:
+    xy = np.vstack([rng.uniform(-100, 100, (customers, 2)), rng.uniform(-50, 50, (depots, 2))])
+    demand, service = rng.integers(1, 26, (2, customers))
+    depot = customers + np.repeat(np.arange(depots), each)
+    limits = {"capacity": int(1.15 * demand.sum() / len(depot)), "limit": 520}
+    return {"xy": xy, "demand": demand, "service": service, "depot": depot, **limits}
+
+
+def pickup_delivery(rng: Generator, pairs: int, window: int, closing: int) -> Data:
+    """Each request can be served by a vehicle of its own."""
+    xy = np.vstack([rng.integers(0, 141, (2 * pairs, 2)), [70, 70]])
+    pickup, delivery = np.arange(2 * pairs).reshape(2, pairs)
+    xy[delivery] = np.clip(xy[pickup] + rng.integers(-30, 31, (pairs, 2)), 0, 140)
+    ride = 10 + np.linalg.norm(xy[pickup] - xy[delivery], axis=1) + rng.integers(120, size=pairs)
+    start = rng.uniform(100, closing - 110 - ride)
+    middle, load = np.concatenate([start, start + ride]), rng.integers(1, 40, pairs)
+    times = {
+        "earliest": (middle - window / 2).clip(0).round(),
+        "latest": np.ceil(middle + window / 2),
+    }
+    stops = {"xy": xy, "demand": np.append(load, -load), "service": np.full(2 * pairs, 10)}
+    fleet = {"closing": closing, "vehicles": pairs // 2, "capacity": 200}
+    return {"pickup": pickup, "delivery": delivery, **stops, **times, **fleet}
+
+
+def jobshop(rng: Generator, jobs: int, machines: int) -> Data:
+    machine = rng.permuted(np.tile(np.arange(machines), (jobs, 1)), axis=1)
+    return {"duration": rng.integers(1, 100, machine.shape), "machine": machine}
+
+
+def rcpsp(rng: Generator, tasks: int, density: float, capacity: int) -> Data:
+    after = rng.integers(3, tasks, tasks * 3 // 2)
+    before = np.maximum(after - 1 - rng.integers(40, size=len(after)), after % 3)
+    demand = rng.integers(1, 11, (tasks, 4)) * (rng.random((tasks, 4)) < density)
+    resources = {"demand": demand, "capacity": capacity + rng.integers(6, size=4)}
+    return {"duration": rng.integers(1, 11, tasks), "before": before, "after": after, **resources}
+
+
 _RECIPES: list[tuple[Callable[..., Data], *tuple[Any, ...]]] = [
     (assignment, 15, 180, False),
     (assignment, 20, 240, True),
@@ -113,6 +151,15 @@ _RECIPES: list[tuple[Callable[..., Data], *tuple[Any, ...]]] = [
     (car_sequencing, 120, 24),
     (car_sequencing, 350, 24),
     (weighted_tardiness, 110, 0.6, 0.6),
+    (weighted_tardiness, 200, 0.4, 0.4),
+    (multi_depot, 240, 2, 12),
+    (multi_depot, 330, 6, 5),
+    (pickup_delivery, 100, 30, 700),
+    (pickup_delivery, 180, 120, 1500),
+    (jobshop, 20, 15),
+    (jobshop, 30, 20),
+    (rcpsp, 120, 0.5, 15),
+    (rcpsp, 120, 1.0, 30),
 ]
 
 
