@@ -2,16 +2,23 @@
 
 These objects are settings, and each stage begins afresh. A *mean improvement* is the mean size of
 the improving moves of the stage so far; a setting in that unit suits any scale of objective.
+`Mixed`, `Markov` and `PerHeuristic` take any rules, functions of a `Proposal` included.
 """
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from . import _native
 from ._support import checks
 from .errors import InputError
+
+if TYPE_CHECKING:
+    from ._search.search import Search
+    from .stage import AcceptanceRule, Proposal
 
 __all__ = [
     "Acceptance",
@@ -45,14 +52,44 @@ class Acceptance(ABC):
     def _recipe(self) -> _native.Acceptance:
         """Check the settings, and give native code what it needs to build the rule."""
 
+    def _is_native(self) -> bool:
+        """Whether no part of it is written in Python."""
+        return True
+
+    def bind(self, search: Search) -> Callable[[Proposal], bool]:
+        """This rule at work on `search`, as a function that says whether it would keep a move.
+
+        It knows only the moves that it is asked about, and takes it that its answers are followed.
+        """
+        from ._search.bound import judge
+
+        return judge(self, search)
+
+
+class _Combination(Acceptance):
+    """A rule that asks others, which may be functions of a `Proposal`."""
+
+    @abstractmethod
+    def _parts(self) -> list[AcceptanceRule]:
+        """Check its own settings, and list the rules within it."""
+
+    def __post_init__(self) -> None:
+        for part in self._parts():
+            if isinstance(part, type):
+                raise InputError(f"a rule is an object, not a class: write {part.__name__}()")
+            if not (isinstance(part, Acceptance) or callable(part)):
+                raise InputError(f"{part!r} is no acceptance rule")
+
+    def _is_native(self) -> bool:
+        return all(isinstance(part, Acceptance) and part._is_native() for part in self._parts())
+
 
 def _probability(name: str, value: float) -> float:
     return checks.number(name, value, 0, 1)
 
 
-def _inner(rule: Acceptance) -> _native.Acceptance:
-    if not isinstance(rule, Acceptance):
-        raise InputError(f"only built-in rules can be combined, not {rule!r}")
+def _inner(rule: AcceptanceRule) -> _native.Acceptance:
+    assert isinstance(rule, Acceptance), "a rule with a part in Python is stepped from Python"
     return rule._recipe()
 
 
@@ -185,37 +222,50 @@ class RecordToRecord(Acceptance):
 
 
 @dataclass(frozen=True)
-class Mixed(Acceptance):
+class Mixed(_Combination):
     """Keeps any move with probability `p`, and else asks `otherwise`."""
 
     p: float
-    otherwise: Acceptance
+    otherwise: AcceptanceRule
+
+    def _parts(self) -> list[AcceptanceRule]:
+        _probability("p", self.p)
+        return [self.otherwise]
 
     def _recipe(self) -> _native.Acceptance:
-        return _native.Acceptance.mixed(_probability("p", self.p), _inner(self.otherwise))
+        return _native.Acceptance.mixed(self.p, _inner(self.otherwise))
 
 
 @dataclass(frozen=True)
-class Markov(Acceptance):
+class Markov(_Combination):
     """Begins with `first`. A decision leaves it with probability `p`, and `second` with `q`."""
 
-    first: Acceptance
-    second: Acceptance
+    first: AcceptanceRule
+    second: AcceptanceRule
     p: float
     q: float
 
+    def _parts(self) -> list[AcceptanceRule]:
+        _probability("p", self.p)
+        _probability("q", self.q)
+        return [self.first, self.second]
+
     def _recipe(self) -> _native.Acceptance:
-        p, q = _probability("p", self.p), _probability("q", self.q)
-        return _native.Acceptance.markov(_inner(self.first), _inner(self.second), p, q)
+        return _native.Acceptance.markov(_inner(self.first), _inner(self.second), self.p, self.q)
 
 
 @dataclass(frozen=True)
-class PerHeuristic(Acceptance):
+class PerHeuristic(_Combination):
     """Judges a move by the rule for the index of its heuristic, or else by `otherwise`."""
 
-    rules: Mapping[int, Acceptance]
-    otherwise: Acceptance
+    rules: Mapping[int, AcceptanceRule]
+    otherwise: AcceptanceRule
+
+    def _parts(self) -> list[AcceptanceRule]:
+        for index in self.rules:
+            checks.whole("an index", index)
+        return [*self.rules.values(), self.otherwise]
 
     def _recipe(self) -> _native.Acceptance:
-        rules = [(checks.whole("an index", h), _inner(rule)) for h, rule in self.rules.items()]
+        rules = [(int(h), _inner(rule)) for h, rule in self.rules.items()]
         return _native.Acceptance.per_heuristic(rules, _inner(self.otherwise))

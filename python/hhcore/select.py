@@ -3,12 +3,18 @@
 These objects are settings. Each stage begins with nothing learned.
 """
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from . import _native
 from ._support import checks
+
+if TYPE_CHECKING:
+    from ._search.bound import Chooser
+    from ._search.search import Search
 
 __all__ = [
     "UCB",
@@ -38,6 +44,16 @@ class Selection(ABC):
     @abstractmethod
     def _recipe(self) -> _native.Selection:
         """Check the settings, and give native code what it needs to build the rule."""
+
+    def bind(self, search: Search) -> Chooser:
+        """This rule at work on `search`, as a function from heuristics to one of them.
+
+        It must be given the same heuristics each time. Its method `learn(proposal, accepted)` tells
+        it what came of a move, whoever chose that.
+        """
+        from ._search.bound import Chooser
+
+        return Chooser(self, search)
 
 
 @dataclass(frozen=True)

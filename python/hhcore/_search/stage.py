@@ -10,6 +10,7 @@ from ..accept import Acceptance, AllMoves
 from ..errors import InputError
 from ..select import Random, Selection
 from ..stage import AcceptanceRule, Proposal, SelectionRule, check_rules
+from . import bound
 
 if TYPE_CHECKING:
     from .search import Search
@@ -31,30 +32,38 @@ class Stage:
     ) -> None:
         check_rules(select, accept)
         self._search, self._heuristics, self._trail = search, heuristics, trail
-        self._select = None if isinstance(select, Selection) else select
-        self._accept = None if isinstance(accept, Acceptance) else accept
-        self._learn = getattr(select, "learn", None)
+        is_native = isinstance(accept, Acceptance) and accept._is_native()
         self._native = _native.Stage(
             search,
             (select if isinstance(select, Selection) else Random())._recipe(),
-            (accept if isinstance(accept, Acceptance) else AllMoves())._recipe(),
+            (accept if is_native and isinstance(accept, Acceptance) else AllMoves())._recipe(),
             heuristics,
             settings,
             fraction,
             amounts,
         )
+        self._select = None if isinstance(select, Selection) else bound.begun(select, search)
+        self._accept = None if is_native else bound.judge(accept, search)
+        self._learn = getattr(select, "learn", None)
 
-    def step(self) -> tuple[Proposal, bool]:
-        """Make one move, and return it with whether it was kept."""
+    def propose(self, settings: tuple[float, float] | None = None) -> Proposal:
+        """Make one move, at this intensity and depth if they are given."""
         choice = None if self._select is None else self._select(self._heuristics)
         if self._select is not None and choice not in self._heuristics:
             raise InputError(f"the selection rule chose {choice!r}, not one of {self._heuristics}")
-        proposal = Proposal(*self._native.propose(self._search, choice))
-        verdict = None if self._accept is None else bool(self._accept(proposal))
+        proposal = Proposal(*self._native.propose(self._search, choice, settings))
+        if jump := self._native.jump:
+            bound.tell(self._search, jump)
+        return proposal
+
+    def settle(self, proposal: Proposal, verdict: bool | None = None) -> bool:
+        """Keep or undo that move by `verdict`, or else by the rule, and return which."""
+        if verdict is None and self._accept is not None:
+            verdict = bool(self._accept(proposal))
         accepted = self._native.settle(self._search, verdict, self._trail)
         if self._learn:
             self._learn(proposal, accepted)
-        return proposal, accepted
+        return accepted
 
     def run(self) -> float:
         """Play the stage to its end, and return the lowest value seen."""
@@ -62,7 +71,7 @@ class Stage:
             self._native.run(self._search, self._trail)
         else:
             while self._search.running:
-                self.step()
+                self.settle(self.propose())
                 if self._native.is_over(self._search):
                     break
         return self._native.lowest(self._search)

@@ -1,6 +1,7 @@
 """What the named strategies have in common."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
@@ -9,6 +10,7 @@ from .._support import checks
 from .._support import settings as _settings
 from ..budget import Budget
 from ..errors import blaming
+from ..heuristics import Heuristic
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +25,10 @@ class Named(ABC):
     def prepare(self, budget: Budget) -> None:  # noqa: B027 (most have nothing to prepare)
         """Load libraries and check the settings against `budget`, before the clock starts."""
 
+    def subset(self, offered: Sequence[Heuristic]) -> Sequence[int] | None:
+        """The indices of the only heuristics that its search is to have, or None for all."""
+        return None
+
     @classmethod
     def defaults(cls) -> dict[str, Any]:
         """Its settings, each with its default."""
@@ -32,11 +38,11 @@ class Named(ABC):
     def parse(cls, settings: str) -> Self:
         """Build the strategy from `key=value,...`."""
         with blaming(cls.name):
-            return cls(**_settings.parse(settings, cls.defaults()))
+            return cls(**_settings.parse(settings, cls.defaults(), _settings.paths(cls)))
 
     def __str__(self) -> str:
         """The text that names this strategy, with the settings that are not at their defaults."""
-        return _settings.spell(self.name, _settings.changed(self))
+        return _settings.spell(self.name, _settings.changed(self), _settings.paths(self))
 
     @staticmethod
     def explain(details: dict[str, Any]) -> list[tuple[str, str]]:
