@@ -18,6 +18,7 @@ from .strategies.evolutionary import GRG, RLS, FastEA, OneCommaLambdaEA, OnePlus
 from .strategies.mahh import MAHH, MarkovMAHH, Metropolis
 from .strategies.pairs import SelectAccept
 from .strategies.simple import SRIE, SRNA
+from .strategies.subset import Subset
 from .strategies.tebha import TeBHA
 
 __all__ = [
@@ -51,6 +52,7 @@ __all__ = [
     "Scored",
     "Search",
     "SelectAccept",
+    "Subset",
     "TeBHA",
     "Trail",
     "Usage",

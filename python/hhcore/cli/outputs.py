@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from .. import _native
-from .._support import writing
+from .._support import settings, writing
 from .._support.display import shown
 from ..errors import InputError, blaming
 from ..problems import Evaluation, Instance, files, hyflex, solution_files, tables
 from ..problems.domains import DOMAINS
 from ..problems.routing import site_files
 from ..result import Result
+from ..strategies.spelling import Spelling
 from .wording import say
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf", ".eps", ".jpg", ".jpeg")
@@ -42,12 +43,15 @@ def coordinates(options: Namespace) -> Any:
         return tables.read(files.text(options.coordinates))
 
 
-def _files_of(names: Iterable[str]) -> Iterator[Path]:
-    """The files that these names of instances and strategies may stand for."""
-    for name in names:
-        yield from (Path(text) for text in (name, *(name.rpartition(m)[0] for m in "#:")) if text)
-        if (entry := hyflex.entries().get(name)) and (path := hyflex.find(entry)):
-            yield path
+def _files_of(instance: str, strategies: Iterable[str]) -> Iterator[Path]:
+    """The files that the names of an instance and of strategies may stand for."""
+    texts = [instance, *(instance.rpartition(mark)[0] for mark in "#:")]
+    for spelling in map(Spelling.of, strategies):
+        yield from spelling.scripts
+        texts += [value for _, value in settings.pairs(spelling.settings)]
+    yield from (Path(text) for text in texts if text)
+    if (entry := hyflex.entries().get(instance)) and (path := hyflex.find(entry)):
+        yield path
 
 
 def _are_one(first: Path, second: Path) -> bool:
@@ -62,6 +66,7 @@ def check(
     *,
     solution: Path | None,
     plot: Path | None,
+    log: Path | None = None,
     suffixes: Sequence[str] = PLAN_SUFFIXES,
 ) -> None:
     """Refuse now what could not be written after the search, and leave no trace."""
@@ -69,10 +74,14 @@ def check(
         raise InputError(f"a plot's name must end in {', '.join(suffixes)}", str(plot))
     if solution and plot and os.path.realpath(solution) == os.path.realpath(plot):
         raise InputError("the plot would overwrite the solution", str(plot))
-    for path in filter(None, [solution, plot]):
+    if log and log.suffix.lower() != ".npz":
+        raise InputError("a log's name must end in .npz", str(log))
+    if log and os.path.realpath(log) in map(os.path.realpath, filter(None, [solution, plot])):
+        raise InputError("the log would overwrite another output", str(log))
+    for path in filter(None, [solution, plot, log]):
         with blaming(f"cannot write {path}"):
             if path.is_file() and any(
-                _are_one(path, taken) for taken in _files_of([instance, *strategies])
+                _are_one(path, taken) for taken in _files_of(instance, strategies)
             ):
                 raise InputError("that would overwrite the instance or the strategy")
             writing.probe(path)

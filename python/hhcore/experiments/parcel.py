@@ -4,7 +4,7 @@ import io
 import pickle
 import pkgutil
 import random
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -30,8 +30,8 @@ class Parcel(NamedTuple):
     has_generators: bool
 
 
-def packed(value: object, code: Mapping[str, Any], script: Script | None) -> bytes:
-    """`code` has the parts of `value` that are a user's, and `script` is where it comes from."""
+def packed(value: object, code: Mapping[str, Any], sources: Collection[Script]) -> bytes:
+    """`code` has the parts of `value` that are a user's, and `sources` are its files."""
     import cloudpickle
 
     class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
@@ -45,11 +45,11 @@ def packed(value: object, code: Mapping[str, Any], script: Script | None) -> byt
         Pickler(file := io.BytesIO()).dump(value)
     except (pickle.PicklingError, TypeError, AttributeError) as error:
         raise InputError(f"it cannot be sent to a worker process: {error}") from None
-    addresses = _fingerprint.imported(code) | ({(script.module, script.name)} if script else set())
+    addresses = _fingerprint.imported(code) | {(script.module, script.name) for script in sources}
     needed = tuple(filter(None, map(scripts.behind, sorted({module for module, _ in addresses}))))
     states = _fingerprint.states(addresses)
     draws = bool(code and generators.within(code))
-    return pickle.dumps(Parcel(file.getvalue(), bool(code or script), states, needed, draws))
+    return pickle.dumps(Parcel(file.getvalue(), bool(code or sources), states, needed, draws))
 
 
 @lru_cache(maxsize=4)

@@ -3,11 +3,10 @@
 import hashlib
 import os
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from itertools import product
-from math import prod
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -18,14 +17,20 @@ from ..errors import InputError, blaming
 from ..heuristics import SETS
 from ..problems import Instance, identity, load
 from ..problems.loading import members
-from ..scripts import Apart
+from ..scripts import Apart, Script
+from ..strategies import configured, reading
+from ..strategies.configured import Configured
 from ..strategies.scripted import Scripted
-from . import fingerprint, names, parcel
+from ..strategies.spelling import Spelling
+from ..strategies.subset import Subset
+from ..strategies.wrapper import Wrapper
+from . import fingerprint, grids, names, parcel
 from .experiment import Experiment
 from .store.rows import InstanceRow, StrategyRow
 
 LIMITS = ("seconds", "calls", "work")
-MAX_GRID = 10**4
+#: Every other key of a strategy's table is a setting.
+STRATEGY_KEYS = ("strategy", "name", "heuristics")
 MAX_PLAN = 10**7
 
 
@@ -69,8 +74,11 @@ class _Files:
     def opening(self, name: str) -> Iterator[str]:
         located = names.located(name, self.folder)
         path = Path(located.rpartition(":")[0])
-        with self._modules[path.parent] if path.suffix == ".py" else nullcontext():
+        with self.running([path] if path.suffix == ".py" else []):
             yield located
+
+    def running(self, scripts: Sequence[Path]) -> AbstractContextManager[None]:
+        return self._modules[scripts[0].parent] if scripts else nullcontext()
 
 
 class Plan:
@@ -86,7 +94,11 @@ class Plan:
             )
             self.cases = _distinct(
                 "instances",
-                [c for entry in experiment.instances for c in _cases(entry, experiment, files)],
+                [
+                    c
+                    for entry in experiment.instances
+                    for c in _cases(entry, experiment, files, self.entrants)
+                ],
             )
             if (size := self.runs * len(self.cases) * len(self.entrants)) > MAX_PLAN:
                 raise InputError(f"that is {size:,} runs, and the limit is {MAX_PLAN:,}")
@@ -151,7 +163,17 @@ def _limits(table: Mapping[str, Any], experiment: Experiment) -> budget.Budget:
     return budget.checked(seconds, calls, work, table.get("target", experiment.target))
 
 
-def _cases(entry: object, experiment: Experiment, files: _Files) -> Iterator[Case]:
+def _check_subsets(problem: Instance, entrants: list[Entrant]) -> None:
+    """Refuse a strategy that asks for heuristics which the problem lacks."""
+    offered = {name: problem._offered(name) for name in {e.row.heuristics for e in entrants}}
+    for entrant in entrants:
+        if isinstance(entrant.function, strategies.Named):
+            entrant.function.subset(offered[entrant.row.heuristics])
+
+
+def _cases(
+    entry: object, experiment: Experiment, files: _Files, entrants: list[Entrant]
+) -> Iterator[Case]:
     table = _table(entry, "instance")
     known = ["instance", "name", "domain", "objective", "vehicles", *LIMITS, "target"]
     for key in table:
@@ -164,7 +186,8 @@ def _cases(entry: object, experiment: Experiment, files: _Files) -> Iterator[Cas
             kind = (problem.domain, problem.objective_name, problem.maximises)
             row = InstanceRow(name, problem.checksum, *kind, experiment.seed, **vars(limits))
             code = identity.parts(problem) if identity.has_code(problem) else {}
-            packed = parcel.packed(problem, code, problem._script)
+            packed = parcel.packed(problem, code, [problem._script] if problem._script else [])
+            _check_subsets(problem, entrants)
         return Case(row, packed, stem if member == "#1" else None)
 
     given = table["instance"]
@@ -189,43 +212,48 @@ def _cases(entry: object, experiment: Experiment, files: _Files) -> Iterator[Cas
 
 
 def _entrants(entry: object, experiment: Experiment, files: _Files) -> Iterator[Entrant]:
-    grid = _table(entry, "strategy")
-    given, label = grid.pop("strategy"), grid.pop("name", None)
-    heuristics = grid.pop("heuristics", experiment.heuristics)
+    table, grid = _divided(entry)
+    given, label = table["strategy"], table.get("name")
+    heuristics = table.get("heuristics", experiment.heuristics)
     checks.choice("heuristics", heuristics, SETS)
-    if isinstance(given, str):
-        texts = _combinations(names.checked(given), grid)
-        if grid and ".py:" in given:
-            raise InputError(f"{given} has no settings; define its variants in that file")
-    elif grid:
-        raise InputError("a grid of settings needs the strategy's name, not its object")
-    else:
-        texts = [strategies.name_of(strategies.resolve(given))]
-    if label is not None and len(texts) > 1:
-        raise InputError(f"the name {label!r} cannot stand for a grid of {len(texts)} strategies")
-    for text in texts:
+
+    def entrant(function: Callable[[Search], object], text: str) -> Entrant:
         usual = text if heuristics == experiment.heuristics else f"{text} [{heuristics}]"
-        name = names.checked(usual if label is None else label)
-        with files.opening(text) if isinstance(given, str) else nullcontext(given) as located:
-            function = strategies.resolve(located)
-            script = function.script if isinstance(function, Scripted) else None
-            with blaming(name):
-                row = StrategyRow(name, *fingerprint.definition(function), heuristics)
-                packed = parcel.packed(function, fingerprint.code(function), script)
-            loaded = script.load() if script else function
-        yield Entrant(row, packed, loaded)
+        with blaming(name := names.checked(usual if label is None else label)):
+            row = StrategyRow(name, *fingerprint.definition(function), heuristics)
+            packed = parcel.packed(function, fingerprint.code(function), _scripts(function))
+        return Entrant(row, packed, _without_files(function))
+
+    if label is not None and (size := grids.size(grid)) > 1:
+        raise InputError(f"the name {label!r} cannot stand for a grid of {size} strategies")
+    if not isinstance(given, str):
+        for function in grids.objects(given, grid):
+            yield entrant(function, strategies.name_of(function))
+        return
+    for text in grids.texts(names.checked(given), grid, files.folder):
+        spelling = Spelling.of(text, files.folder)
+        with files.running(spelling.scripts):
+            found = entrant(reading.strategy(spelling, strategies.STRATEGIES), text)
+        yield found
 
 
-def _combinations(text: str, grid: Mapping[str, Any]) -> list[str]:
-    axes = []
-    for key, given in grid.items():
-        values = given if isinstance(given, list | tuple | range) else [given]
-        if not values or any("," in str(value) for value in values):
-            raise InputError(f"{key} needs a value, or a list as in {key} = [0.1, 0.2]")
-        axes.append([f"{key}={str(value).lower()}" for value in values])
-    if (size := prod(map(len, axes))) > MAX_GRID:
-        raise InputError(f"that grid has {size:,} strategies, and the limit is {MAX_GRID:,}")
-    joint = "," if "=" in text else ":"
-    return [
-        f"{text.rstrip(':')}{joint}{','.join(point)}" if point else text for point in product(*axes)
-    ]
+def _divided(entry: object) -> tuple[dict[str, Any], dict[str, Any]]:
+    """A table's own keys, and its grid, in which a user's keys keep their letter case."""
+    given = entry if isinstance(entry, Mapping) else {"strategy": entry}
+    own = {key: value for key, value in given.items() if str(key).lower() in STRATEGY_KEYS}
+    return _table(own, "strategy"), {str(key): given[key] for key in given if key not in own}
+
+
+def _scripts(function: Callable[[Search], object]) -> list[Script]:
+    if isinstance(function, Subset):
+        return _scripts(function._inner())
+    if isinstance(function, Configured):
+        return configured.scripts(function.source)
+    return [function.script] if isinstance(function, Scripted) else []
+
+
+def _without_files(function: Callable[[Search], object]) -> Callable[[Search], object]:
+    """The same strategy, which can be asked about a budget without its file being run again."""
+    if isinstance(function, Wrapper):
+        return function._around(_without_files(function._inner()))
+    return function

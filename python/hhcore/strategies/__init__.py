@@ -4,14 +4,13 @@ from collections.abc import Callable
 
 from .._search.search import Search
 from ..errors import InputError
-from ..scripts import Script
+from . import reading
 from .auto import Auto
 from .champions import TSILS, AdapHH, FairShareILS
 from .evolutionary import GRG, RLS, FastEA, OneCommaLambdaEA, OnePlusOneEA
 from .mahh import MAHH, MarkovMAHH, Metropolis
-from .pairs import SelectAccept
-from .scripted import Scripted
 from .simple import SRIE, SRNA
+from .spelling import Spelling
 from .strategy import Named, Strategy
 from .tebha import TeBHA
 
@@ -42,18 +41,8 @@ DEFAULT = "auto"
 
 
 def named(text: str) -> Named:
-    """Take `NAME` or `SELECT+ACCEPT`, either with `:key=value,...`, or `FILE.py:NAME`."""
-    if script := Script.find(text):
-        return Scripted(script=script)
-    name, _, settings = text.partition(":")
-    name = name.strip().lower()
-    if name in STRATEGIES:
-        return STRATEGIES[name].parse(settings)
-    if "+" in name:
-        return SelectAccept.from_names(name, settings)
-    raise InputError(
-        f"there is no strategy {name!r}; there are {', '.join(STRATEGIES)} and SELECT+ACCEPT pairs"
-    )
+    """Take `NAME`, `FILE.py:NAME` or `SELECT+ACCEPT`, each with or without `:key=value,...`."""
+    return reading.strategy(Spelling.of(text), STRATEGIES)
 
 
 def resolve(strategy: str | Callable[[Search], object]) -> Callable[[Search], object]:

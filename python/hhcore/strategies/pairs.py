@@ -1,14 +1,13 @@
 """Any selection rule with any acceptance rule."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any
 
 from .. import accept, select
 from .._search.search import Search
-from .._support import checks
 from .._support import settings as _settings
 from ..accept import Acceptance
-from ..errors import blaming
 from ..select import Selection
 from ..stage import AcceptanceRule, SelectionRule, check_rules
 from .strategy import Strategy
@@ -37,30 +36,24 @@ class SelectAccept(Strategy):
     def __call__(self, search: Search) -> None:
         search.run(self.select, self.accept, intensity=self.intensity, depth=self.depth)
 
-    @classmethod
-    def from_names(cls, names: str, settings: str) -> Self:
-        """Take `SELECT+ACCEPT`, and one `key=value,...` for both: no two rules share a key."""
-        first, _, second = (name.strip() for name in names.partition("+"))
-        with blaming(names):
-            checks.choice("the selection rule", first, SELECTIONS)
-            checks.choice("the acceptance rule", second, ACCEPTANCES)
-            kinds = SELECTIONS[first], ACCEPTANCES[second]
-            keys = [key for kind in (*kinds, Strategy) for key in _settings.defaults(kind)]
-            values = _settings.parse(settings, keys)
-            rules = [
-                kind(**{key: values.pop(key) for key in _settings.defaults(kind) if key in values})
-                for kind in kinds
-            ]
-            return cls(*rules, **values)
-
     def __str__(self) -> str:
         values, names = _settings.changed(self), []
         for rule in (values.pop("select"), values.pop("accept")):
-            if not isinstance(rule, Selection | Acceptance):
-                names.append(getattr(rule, "__name__", type(rule).__name__))
-            elif hasattr(rule, "name"):
+            if isinstance(rule, Selection | Acceptance) and hasattr(rule, "name"):
                 names.append(rule.name)
                 values |= _settings.changed(rule)
             else:
-                names.append(repr(rule))
+                names.append(_described(rule))
         return _settings.spell("+".join(names), values)
+
+
+def _described(part: Any) -> str:
+    """As `repr`, but a rule in Python goes by its name, since its address differs every time."""
+    if isinstance(part, Mapping):
+        return "{" + ", ".join(f"{key!r}: {_described(rule)}" for key, rule in part.items()) + "}"
+    if isinstance(part, Acceptance) and not part._is_native():
+        settings = (f"{key}={_described(getattr(part, key))}" for key in _settings.defaults(part))
+        return f"{type(part).__name__}({', '.join(settings)})"
+    if callable(part) and not isinstance(part, Selection | Acceptance):
+        return str(getattr(part, "__name__", type(part).__name__))
+    return repr(part)

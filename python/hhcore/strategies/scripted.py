@@ -1,16 +1,18 @@
 """A strategy from a user's file."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from .._search.search import Search
-from ..budget import Budget
 from ..errors import InputError
 from ..scripts import Script
-from .strategy import Named
+from .wrapper import Wrapper
 
 
 @dataclass(frozen=True, kw_only=True)
-class Scripted(Named):
+class Scripted(Wrapper):
+    """A function or an object as the file has it. `Configured` is for classes and settings."""
+
     script: Script
 
     def __post_init__(self) -> None:
@@ -18,12 +20,9 @@ class Scripted(Named):
         if not callable(strategy) or isinstance(strategy, type):
             raise InputError(f"{self.script.name} is not a function of a Search", self.script.path)
 
-    def prepare(self, budget: Budget) -> None:
-        if isinstance(strategy := self.script.load(), Named):
-            strategy.prepare(budget)
-
-    def __call__(self, search: Search) -> None:
-        self.script.load()(search)
+    def _inner(self) -> Callable[[Search], object]:
+        strategy: Callable[[Search], object] = self.script.load()
+        return strategy
 
     def __str__(self) -> str:
         return str(self.script)
