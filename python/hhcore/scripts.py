@@ -35,10 +35,12 @@ class _Loaded:
     def add_imports(self, before: Set[str]) -> None:
         for name in sys.modules.keys() - before:
             module = sys.modules[name]
+            # Some of PyTorch's modules make up any attribute that they are asked for.
+            space = getattr(module, "__dict__", {})
             # An extension module cannot be loaded twice.
-            file = getattr(module, "__dict__", {}).get("__file__") or ""
-            is_source = file.endswith(".py") or (not file and hasattr(module, "__path__"))
-            if is_source and name != "__mp_main__" and _modules.is_own(vars(module)):
+            file = space.get("__file__") or ""
+            is_source = file.endswith(".py") or (not file and "__path__" in space)
+            if is_source and name != "__mp_main__" and _modules.is_own(space):
                 self.modules[name] = module
 
 
