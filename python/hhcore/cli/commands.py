@@ -16,6 +16,7 @@ COMMANDS = {
     "list": "listing",
     "data": "data",
     "run": "run",
+    "tune": "tune",
     "report": "report",
     "export": "export",
     "merge": "merge",
