@@ -12,6 +12,7 @@ from .problems import load
 from .problems.custom import Problem, Scored
 from .result import Improvement, Phase, Progress, Result
 from .stage import Proposal
+from .strategies.apprentice import Apprentice
 from .strategies.auto import Auto
 from .strategies.champions import TSILS, AdapHH, FairShareILS
 from .strategies.evolutionary import GRG, RLS, FastEA, OneCommaLambdaEA, OnePlusOneEA
@@ -29,6 +30,7 @@ __all__ = [
     "SRNA",
     "TSILS",
     "AdapHH",
+    "Apprentice",
     "Auto",
     "Broken",
     "Budget",

@@ -134,7 +134,10 @@ class MoveLog:
         def take(first: int, packed: bytes, marks: Sequence[tuple[int, str]]) -> None:
             nonlocal phase
             phases = list({first: phase, **dict(marks)}.items())
-            block, phase = Block(member, first, np.frombuffer(packed, rows.ROW), phases), phases[-1][1]
+            block, phase = (
+                Block(member, first, np.frombuffer(packed, rows.ROW), phases),
+                phases[-1][1],
+            )
             if packed:
                 sample.add(block)
                 with self._lock, blaming(self._path):

@@ -74,6 +74,7 @@ class Search(_native.Search):
         #: What the strategy has learned, for `Result.details`. Keep it to plain JSON data.
         self.details: dict[str, Any] = {}
         self._seed = setup.seed
+        self._is_subset = setup.subset is not None
         self._phases: list[Phase] = []
 
     @cached_property

@@ -1,7 +1,7 @@
 """What to tell someone who lacks an optional package."""
 
 #: The package that each extra of `pyproject.toml` adds.
-PACKAGES = {"cluster": "distributed", "gym": "gymnasium"}
+PACKAGES = {"cluster": "distributed", "gym": "gymnasium", "learn": "scikit-learn", "tune": "optuna"}
 
 
 def advice(feature: str, extra: str) -> str:

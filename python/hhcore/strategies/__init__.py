@@ -5,6 +5,7 @@ from collections.abc import Callable
 from .._search.search import Search
 from ..errors import InputError
 from . import reading
+from .apprentice import Apprentice
 from .auto import Auto
 from .champions import TSILS, AdapHH, FairShareILS
 from .evolutionary import GRG, RLS, FastEA, OneCommaLambdaEA, OnePlusOneEA
@@ -24,6 +25,7 @@ _TABLE: list[type[Named]] = [
     AdapHH,
     FairShareILS,
     TSILS,
+    Apprentice,
     MAHH,
     Metropolis,
     MarkovMAHH,

@@ -63,7 +63,7 @@ class Subset(Wrapper):
 
     def __call__(self, search: Search) -> None:
         # Only the start of a search can withhold heuristics. Ignoring the subset would mislead.
-        if self._is_exceeded(search.heuristics):
+        if not search._is_subset or self._is_exceeded(search.heuristics):
             raise InputError(
                 "a subset holds for a whole search, so give it to solve; within a strategy, pass"
                 " the heuristics to search.run"
