@@ -23,12 +23,16 @@ def test_each_missing_extra_names_its_commands(monkeypatch, tmp_path):
     uses = {
         "cluster": lambda: hh.experiments.run(plan, store, scheduler="tcp://127.0.0.1:0"),
         "gym": lambda: import_module("hhcore.gym"),
+        "learn": lambda: hh.Apprentice.fit([], tmp_path / "apprentice.json"),
+        "tune": lambda: hh.experiments.tune("absent.toml", store),
     }
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    monkeypatch.delitem(sys.modules, "hhcore.gym", raising=False)
+    for name in list(sys.modules):
+        if name.startswith(("hhcore.gym", "hhcore.strategies.apprentice.fitting", "sklearn.")):
+            monkeypatch.delitem(sys.modules, name)
     for extra, [requirement] in project["optional-dependencies"].items():
         package = requirement.partition(">=")[0]
-        monkeypatch.setitem(sys.modules, package, None)
+        monkeypatch.setitem(sys.modules, {"scikit-learn": "sklearn"}.get(package, package), None)
         commands = rf"""'pip install {package}'.*'pip install "\.\[{extra}\]"'"""
         with pytest.raises((hh.InputError, ModuleNotFoundError), match=commands):
             uses[extra]()
@@ -39,6 +43,7 @@ def test_heavy_libraries_load_on_first_use():
 import sys, hhcore as hh, hhcore.cli.commands
 hh.cli.commands.parser(), hh.experiments.Experiment
 heavy = "numpy scipy tensorly matplotlib pooch loky distributed jinja2 pandas tabulate".split()
+heavy += ["optuna", "sklearn"]
 assert not sys.modules.keys() & heavy
 hh.theory.drift
 assert "numpy" in sys.modules

@@ -28,6 +28,14 @@ A line marked + is new. Document it, or else make it private.
 
 When that is all as it should be: cp {found} {listed}
 """
+TUNING = """
+strategy = "sr-na"
+settings.worse = { low = 0, high = 1 }
+training = ["sat:n=20"]
+test = ["sat:n=21"]
+calls = 50
+trials = 2
+"""
 
 
 @pytest.fixture
@@ -160,7 +168,7 @@ def keys(value, path):
         for key, item in value.items():
             yield f"{path}.{key}"
             # The keys of these depend on the strategy and on the names of the heuristics.
-            if key not in ("details", "new_bests"):
+            if key not in ("details", "new_bests", "settings"):
                 yield from keys(item, f"{path}.{key}")
     elif isinstance(value, list):
         for item in value:
@@ -194,6 +202,8 @@ def test_json_keys_and_csv_columns(promised, cli, tmp_path, monkeypatch):
     hh.experiments.run(plan, "runs.sqlite", jobs=1)
     for name in ("runs.csv", "runs.jsonl"):
         cli("export", "runs.sqlite", "--output", name)
+    Path("tuning.toml").write_text(TUNING)
+    note("tune", "tune tuning.toml --store tuning.sqlite --jobs 1")
     header = Path("runs.csv").read_text().partition("\n")[0].split(",")
     lines += [f"export csv {place:02} {column}" for place, column in enumerate(header, 1)]
     lines += keys(json.loads(Path("runs.jsonl").read_text()), "export jsonl ")

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 DEFAULT_LIMIT = 1_000_000
 LEAST_LIMIT = 100
+ABOUT = ("instance", "domain", "strategy", "seed", "jobs")
 
 
 class MoveLog:
@@ -55,7 +56,7 @@ class MoveLog:
         log = cls(limit=limit)
         with archive.reading(path) as (about, blocks):
             log.heuristics = tuple(Heuristic(**fields) for fields in about["heuristics"])
-            log.about = dict(about["search"])
+            log.about = {key: about["search"][key] for key in ABOUT if about["search"]}
             log._begin(checks.whole("its members", about["members"], 1, 2**16))
             for block in blocks:
                 log._check(block)
@@ -108,7 +109,7 @@ class MoveLog:
 
     @contextmanager
     def _open(self, members: int, about: dict[str, Any]) -> Iterator[None]:
-        """A search that ends by an error or by Ctrl-C still leaves its file."""
+        """A search that ends by an error or by Ctrl-C leaves its file too, if it made a move."""
         failure = None
         with ExitStack() as stack:
             file = None if self._path is None else stack.enter_context(writing.whole(self._path))
@@ -124,6 +125,8 @@ class MoveLog:
             if writer:
                 heuristics = [heuristic._asdict() for heuristic in self.heuristics]
                 writer.close({"search": about, "members": members, "heuristics": heuristics})
+            if failure and not self.moves:
+                raise failure
         if failure:
             raise failure
 

@@ -63,7 +63,7 @@ def seed_of(experiment_seed: int, instance: str, run: int) -> int:
     return (int.from_bytes(digest[:4], "big") + run) % 2**32
 
 
-class _Files:
+class Files:
     """Finds an experiment's files, and runs each Python file among them once."""
 
     def __init__(self, folder: Path) -> None:
@@ -86,18 +86,18 @@ class Plan:
         self.runs = experiment.runs
         folder = experiment.source.parent if experiment.source else Path()
         self.folder = folder.resolve()
-        files = _Files(folder)
+        files = Files(folder)
         with blaming(experiment.source or "the experiment"):
-            self.entrants = _distinct(
+            self.entrants = distinct(
                 "strategies",
-                [e for entry in experiment.strategies for e in _entrants(entry, experiment, files)],
+                [e for entry in experiment.strategies for e in entrants_of(entry, experiment, files)],
             )
-            self.cases = _distinct(
+            self.cases = distinct(
                 "instances",
                 [
                     c
                     for entry in experiment.instances
-                    for c in _cases(entry, experiment, files, self.entrants)
+                    for c in cases_of(entry, experiment, files, self.entrants)
                 ],
             )
             if (size := self.runs * len(self.cases) * len(self.entrants)) > MAX_PLAN:
@@ -111,7 +111,7 @@ class Plan:
             else case
             for case in self.cases
         ]
-        self.cases = _distinct("instances", cases)
+        self.cases = distinct("instances", cases)
 
     def tasks(self, shard: int = 1, shards: int = 1) -> Iterator[Task]:
         """First runs come first, so that an unfinished experiment can already be compared.
@@ -137,7 +137,7 @@ def check_budgets(tasks: list[Task]) -> None:
 _Named = TypeVar("_Named", Case, Entrant)
 
 
-def _distinct(what: str, items: list[_Named]) -> list[_Named]:
+def distinct(what: str, items: list[_Named]) -> list[_Named]:
     by_name: dict[str, _Named] = {}
     for item in items:
         if by_name.setdefault(item.row.name, item).row != item.row:
@@ -145,7 +145,7 @@ def _distinct(what: str, items: list[_Named]) -> list[_Named]:
     return list(by_name.values())
 
 
-def _table(entry: object, key: str) -> dict[str, Any]:
+def as_table(entry: object, key: str) -> dict[str, Any]:
     table = checks.lowered(entry if isinstance(entry, Mapping) else {key: entry})
     if key not in table:
         raise InputError(f'a table needs the key {key}, as in {{ {key} = "...", ... }}')
@@ -171,10 +171,10 @@ def _check_subsets(problem: Instance, entrants: list[Entrant]) -> None:
             entrant.function.subset(offered[entrant.row.heuristics])
 
 
-def _cases(
-    entry: object, experiment: Experiment, files: _Files, entrants: list[Entrant]
+def cases_of(
+    entry: object, experiment: Experiment, files: Files, entrants: list[Entrant]
 ) -> Iterator[Case]:
-    table = _table(entry, "instance")
+    table = as_table(entry, "instance")
     known = ["instance", "name", "domain", "objective", "vehicles", *LIMITS, "target"]
     for key in table:
         checks.choice("a key of an instance", key, known)
@@ -211,7 +211,7 @@ def _cases(
         yield case(given, given.name)
 
 
-def _entrants(entry: object, experiment: Experiment, files: _Files) -> Iterator[Entrant]:
+def entrants_of(entry: object, experiment: Experiment, files: Files) -> Iterator[Entrant]:
     table, grid = _divided(entry)
     given, label = table["strategy"], table.get("name")
     heuristics = table.get("heuristics", experiment.heuristics)
@@ -241,7 +241,7 @@ def _divided(entry: object) -> tuple[dict[str, Any], dict[str, Any]]:
     """A table's own keys, and its grid, in which a user's keys keep their letter case."""
     given = entry if isinstance(entry, Mapping) else {"strategy": entry}
     own = {key: value for key, value in given.items() if str(key).lower() in STRATEGY_KEYS}
-    return _table(own, "strategy"), {str(key): given[key] for key in given if key not in own}
+    return as_table(own, "strategy"), {str(key): given[key] for key in given if key not in own}
 
 
 def _scripts(function: Callable[[Search], object]) -> list[Script]:

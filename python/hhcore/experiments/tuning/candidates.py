@@ -11,7 +11,7 @@ from ...errors import InputError
 from ...strategies import reading
 from ...strategies.spelling import Spelling
 from ..experiment import Experiment
-from ..plan import Entrant, _entrants, _Files
+from ..plan import Entrant, entrants_of, Files
 from .request import Tuning
 from .space import Point, Range
 
@@ -46,7 +46,7 @@ class Candidates:
 
     def reload(self) -> None:
         """From here on, a user's files are read as they now are."""
-        self._files = _Files(self._folder)
+        self._files = Files(self._folder)
 
     def text(self, point: Point) -> str:
         if point == self.start_point:
@@ -61,7 +61,7 @@ class Candidates:
             return str(reading.strategy(spelling, strategies.STRATEGIES))
 
     def entrant(self, text: str) -> Entrant:
-        [entrant] = _entrants(text, self._experiment, self._files)
+        [entrant] = entrants_of(text, self._experiment, self._files)
         return entrant
 
     def accepted(self, point: Point) -> Entrant | None:

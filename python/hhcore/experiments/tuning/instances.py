@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...errors import InputError
 from ...problems import Instance, load
 from ..experiment import Experiment
-from ..plan import Case, Entrant, Task, _cases, _distinct, _Files, _table, check_budgets
+from ..plan import Case, Entrant, Task, cases_of, distinct, Files, as_table, check_budgets
 from .request import Tuning
 
 
@@ -26,13 +26,13 @@ def loaded(
     tuning: Tuning, experiment: Experiment, probes: list[Entrant]
 ) -> tuple[list[Arena], list[Arena]]:
     """The training instances and the test instances, which must all suit the `probes`."""
-    files = _Files(tuning._folder)
+    files = Files(tuning._folder)
 
     def arenas(entries: Sequence[object]) -> list[Arena]:
         found = [arena for entry in entries for arena in _arenas(entry, experiment, files, probes)]
         check_budgets([Task(arena.case, probe, 1) for arena in found for probe in probes])
         by_name = {arena.name: arena for arena in found}
-        return [by_name[case.row.name] for case in _distinct("instances", [a.case for a in found])]
+        return [by_name[case.row.name] for case in distinct("instances", [a.case for a in found])]
 
     with tuning._at("training"):
         training = arenas(tuning.training)
@@ -50,12 +50,12 @@ def loaded(
 
 
 def _arenas(
-    entry: object, experiment: Experiment, files: _Files, probes: list[Entrant]
+    entry: object, experiment: Experiment, files: Files, probes: list[Entrant]
 ) -> Iterator[Arena]:
-    table = _table(entry, "instance")
+    table = as_table(entry, "instance")
     if "target" in table:
         raise InputError("a tuning compares objectives at equal budgets, so it takes no target")
-    for case in _cases(entry, experiment, files, probes):
+    for case in cases_of(entry, experiment, files, probes):
         if case.row.domain != "model":
             yield Arena(case, _negated if case.row.maximises else list)
         # Each objective of a model has a sense of its own, which only the model knows.

@@ -1,0 +1,131 @@
+"""An apprentice does on a strange domain what its expert did on another."""
+
+import codecs
+import json
+import pickle
+
+import numpy as np
+import pytest
+
+import hhcore as hh
+from hhcore.strategies.apprentice.apprentice import SHIPPED
+
+
+def log_of(problem, strategy, calls=6000):
+    log = hh.MoveLog()
+    hh.solve(problem, strategy, calls=calls, seed=1, heuristics="classic", log=log)
+    return log
+
+
+@pytest.fixture
+def imitation(tmp_path):
+    """The moves, on bin packing, of an apprentice that saw this expert on two other domains."""
+
+    def moves(expert):
+        logs = [log_of(problem, expert) for problem in ("sat:n=300", "maxcut:n=200")]
+        apprentice = hh.Apprentice.fit(logs, tmp_path / "apprentice.json")
+        return log_of("binpacking:n=200", apprentice).to_frame()
+
+    return moves
+
+
+@pytest.mark.parametrize("worse", [0, 0.3, 1])
+def test_it_learns_acceptance(imitation, worse):
+    moves = imitation(f"sr-na:worse={worse}").query("decided")
+    assert moves.query("after < current").accepted.all()
+    assert moves.query("after > current").accepted.mean() == pytest.approx(worse, abs=0.08)
+    assert (moves.chain == moves.move).all()
+
+
+def test_it_learns_parameters(imitation):
+    log = imitation("sr-ie:intensity=0.7,depth=0.45")
+    heuristics = hh.load("binpacking:n=200").heuristics
+    for name, value in (("intensity", 0.7), ("depth", 0.45)):
+        readers = [i for i, h in enumerate(heuristics) if getattr(h, f"uses_{name}")]
+        assert set(log[log.heuristic.isin(readers)][name]) == {value}
+
+
+def test_it_learns_to_descend_after_each_perturbation(imitation):
+    chains = imitation("fs-ils").groupby("chain").kind.agg(list)[:-1]
+    assert np.mean([kinds[0] != "local-search" for kinds in chains]) > 0.99
+    assert np.mean([set(kinds[1:]) == {"local-search"} for kinds in chains]) > 0.97
+
+
+def test_it_learns_to_prefer_by_record_and_not_by_index(imitation):
+    def frugal(search):
+        """Gives each mutation the same work, and so the cheap ones most calls."""
+        mutations = search.indices("mutation", "ruin-recreate")
+        while search.running:
+            usage = search.usage
+            search.apply(min(mutations, key=lambda index: usage[index].work))
+            search.accept()
+
+    spent = imitation(frugal).groupby("heuristic").work.agg(["size", "mean"])
+    assert spent["size"][spent["mean"].idxmin()] > 2 * spent["size"][spent["mean"].idxmax()]
+
+
+def test_a_fit_repeats_from_files_and_travels_without_its_own(tmp_path):
+    log = hh.MoveLog(tmp_path / "log.npz")
+    hh.solve("sat:n=100", "ts-ils", calls=3000, seed=1, log=log)
+    first = hh.Apprentice.fit(log, tmp_path / "First.json")
+    second = hh.Apprentice.fit([tmp_path / "log.npz"], tmp_path / "second.json")
+    assert first.file.read_bytes() == second.file.read_bytes()
+
+    def result(strategy):
+        return hh.solve("qap:n=12", strategy, calls=300, seed=1, heuristics="classic").usage
+
+    expected = result(f"apprentice:file={first.file}")
+    first.file.unlink()
+    assert result(pickle.loads(pickle.dumps(first))) == expected != result("apprentice")
+    with pytest.raises(hh.InputError, match="overwrite this log"):
+        hh.Apprentice.fit([tmp_path / "log.npz"], tmp_path / "log.npz")
+    with pytest.raises(hh.InputError, match="no move"):
+        hh.Apprentice.fit([hh.MoveLog()], tmp_path / "empty.json")
+
+
+@pytest.mark.parametrize("only", ["local-search", "crossover", "mutation"])
+@pytest.mark.parametrize("step", [{}, {"decide": 1}, {"restart": 1}, {"crossover": 1}])
+def test_any_trees_get_through_their_budget(only, step, tmp_path):
+    path = tmp_path / "odd.json"
+    path.write_text(json.dumps(json.loads(SHIPPED.read_text()) | {"step": step, "heuristic": 0}))
+    strategy = hh.Subset(hh.Apprentice(file=path), only=only)
+    assert hh.solve("sat:n=30", strategy, calls=50, seed=1, heuristics="classic").calls == 50
+
+
+def test_a_file_from_a_windows_editor_is_the_same_apprentice(tmp_path):
+    text = SHIPPED.read_text().replace("\n", "\r\n")
+    for content in (codecs.BOM_UTF8 + text.encode(), text.encode("utf-16")):
+        (tmp_path / "saved.json").write_bytes(content)
+        assert hh.Apprentice(file=tmp_path / "saved.json")._trees == hh.Apprentice()._trees
+
+
+def deep(levels):
+    return {"if": "used", "at_most": 1, "then": deep(levels - 1), "else": 0} if levels else 1
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"hhcore_apprentice": 2}, "later version"),
+        ({"accept": 1.5}, "accept must be from 0 to 1"),
+        ({"depth": None}, "depth must be a number"),
+        ({"depth": float("nan")}, "depth must be a number"),
+        ({"step": {"jump": 1}}, "not 'jump'"),
+        ({"step": 1}, "weights of steps"),
+        ({"accept": {"if": "level", "at_most": 1, "then": 1, "else": 0}}, "accept.if must be"),
+        ({"accept": {"if": "loss", "then": 1, "else": 0}}, "must have the keys"),
+        ({"accept": deep(51)}, "50 levels"),
+    ],
+)
+def test_a_damaged_tree_is_refused(change, words, tmp_path):
+    (tmp_path / "bad.json").write_text(json.dumps(json.loads(SHIPPED.read_text()) | change))
+    with pytest.raises(hh.InputError, match=rf"bad\.json: .*{words}"):
+        hh.Apprentice(file=tmp_path / "bad.json")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"), [("{\n,", "line 2"), ("[]", "no apprentice"), ("[" * 10**5, "too deeply")], ids="abc"
+)
+def test_another_file_is_refused(text, words, written):
+    with pytest.raises(hh.InputError, match=words):
+        hh.Apprentice(file=written(text))
