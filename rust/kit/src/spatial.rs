@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::extremes::{greater, lesser};
+
 /// A point of the plane has a third coordinate of 0.
 pub type Place = [f64; 3];
 
@@ -38,17 +40,6 @@ impl Bounds {
         let clamp = |axis: usize| lesser(greater(from[axis], self.low[axis]), self.high[axis]);
         square_distance(from, [clamp(0), clamp(1), clamp(2)])
     }
-}
-
-// `f64::min` and `f64::max` pay for handling NaN, which no coordinate is.
-#[inline]
-fn lesser(a: f64, b: f64) -> f64 {
-    if a < b { a } else { b }
-}
-
-#[inline]
-fn greater(a: f64, b: f64) -> f64 {
-    if a > b { a } else { b }
 }
 
 /// A complete binary tree: the root is node 1, and the children of `i` are `2i` and `2i + 1`.

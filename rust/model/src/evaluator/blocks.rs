@@ -2,12 +2,14 @@
 
 use std::any::Any;
 
+use hhcore_kit::extremes::greater;
+
 use super::agenda::Agenda;
 use super::counsel::Counsel;
 use super::nearest::LiveNearest;
 use super::rows::LiveRows;
 use super::ticks;
-use crate::graph::{Given, Graph, element, greater};
+use crate::graph::{Given, Graph, element};
 use crate::plan::{Block, Instruction, NONE, Operation, Plan, Task};
 
 /// What blocks read and write besides their slots.

@@ -1,9 +1,9 @@
 //! The exact totals of a solution.
 
 use hhcore_engine::MOST_OBJECTIVES;
+use hhcore_kit::extremes::lesser;
 use hhcore_kit::sparse_set::SparseSet;
 
-use crate::graph::lesser;
 use crate::plan::{Plan, Role, WORST_VIOLATION};
 
 pub struct Ledger {

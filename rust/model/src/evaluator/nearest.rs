@@ -1,7 +1,8 @@
 //! Sums of minima, each kept with its runner-up (Whitaker 1983).
 
+use hhcore_kit::extremes::lesser;
+
 use super::ticks;
-use crate::graph::lesser;
 use crate::plan::{NONE, Nearest};
 
 /// The prices of so many columns are remembered, until the next change.

@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 pub use self::bounds::Bounds;
 pub use self::decisions::{Cell, Decision, Form};
 pub use self::derivation::{Derivation, Derived, Given};
-pub use self::operators::{Binary, Unary, greater, lesser};
+pub use self::operators::{Binary, Unary};
 
 /// A node's place in the graph. Its operands have lower ones.
 pub type Id = u32;

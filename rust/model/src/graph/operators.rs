@@ -1,5 +1,7 @@
 //! The elementwise operators, as NumPy computes them. A truth value is 0 or 1.
 
+use hhcore_kit::extremes::{greater, lesser};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unary {
     Negative,
@@ -119,17 +121,6 @@ impl Binary {
     pub fn is_comparison(self) -> bool {
         matches!(self, Self::Less | Self::LessEqual | Self::Equal | Self::NotEqual)
     }
-}
-
-/// One instruction, where `f64::min` has to look for NaN, which no model holds.
-#[inline(always)]
-pub fn lesser(x: f64, y: f64) -> f64 {
-    if x < y { x } else { y }
-}
-
-#[inline(always)]
-pub fn greater(x: f64, y: f64) -> f64 {
-    if x > y { x } else { y }
 }
 
 /// It has the sign of the divisor.

@@ -1,6 +1,8 @@
 //! Evaluating a graph as it was written, from nothing. This audits the incremental evaluator.
 
-use super::{Graph, Id, Node, element, greater, lesser};
+use hhcore_kit::extremes::{greater, lesser};
+
+use super::{Graph, Id, Node, element};
 use crate::Oracle;
 
 impl Graph {

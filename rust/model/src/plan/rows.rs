@@ -1,9 +1,10 @@
 //! Sparse sums, which cells and blocks add to.
 
+use hhcore_kit::extremes::{greater, lesser};
 use hhcore_kit::rows::Rows;
 
 use super::{Grid, NONE, Plan};
-use crate::graph::{Id, greater, lesser};
+use crate::graph::Id;
 
 /// What a term makes of a sum: how far it is outside `low..=high`, kept within `floor..=cap`.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,10 +2,12 @@
 
 use std::any::Any;
 
+use hhcore_kit::extremes::greater;
+
 use super::Layout;
 use super::scan::Scan;
 use super::table::{Legs, Table};
-use crate::graph::{Derivation, Given, greater};
+use crate::graph::{Derivation, Given};
 use crate::plan::NONE;
 
 /// Finding a list and its data, apart from its items.

@@ -22,4 +22,3 @@ mod walk;
 
 pub use self::building::{Argument, Step};
 pub(crate) use self::layout::Layout;
-pub(crate) use self::walk::Stretch;

@@ -2,9 +2,11 @@
 
 use std::any::Any;
 
+use hhcore_kit::extremes::{greater, lesser};
+
 use super::program::Program;
 use super::table::Table;
-use crate::graph::{Bounds, Derivation, Given, greater, lesser};
+use crate::graph::{Bounds, Derivation, Given};
 use crate::plan::NONE;
 
 /// A state is kept within this, so that sums of states never meet infinity or NaN.

@@ -3,9 +3,10 @@
 //! Those are placed first, whatever they overlap, for which the tracer states constraints. A machine
 //! has *passed* one of them once the list has reached it, or once a task did not fit in before it.
 
+use hhcore_kit::extremes::greater;
+
 use super::serial::Serial;
 use super::shop::Shop;
-use crate::graph::greater;
 use crate::plan::NONE;
 
 /// Placing a pinned task, and trying a start for another.

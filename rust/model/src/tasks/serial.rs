@@ -4,10 +4,11 @@
 //! Listing any feasible schedule by its start times therefore gives one in which no task is later,
 //! and in which every machine has the same sequence, whatever the set-up times are.
 
+use hhcore_kit::extremes::greater;
+
 use super::calendar::Calendar;
 use super::shop::{Part, Shop};
 use super::steps::Steps;
-use crate::graph::greater;
 use crate::plan::NONE;
 
 /// The end of a task that has not been placed.

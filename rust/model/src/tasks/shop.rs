@@ -3,12 +3,13 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use hhcore_kit::extremes::{greater, lesser};
 use hhcore_kit::rows::Rows;
 
 use super::calendar::Lanes;
 use super::serial::Serial;
 use super::steps::Load;
-use crate::graph::{Derivation, Derived, Given, Graph, Id, greater, lesser};
+use crate::graph::{Derivation, Derived, Given, Graph, Id};
 
 /// NumPy may compute a real duration in another order, but not get more than this times as much.
 const INEXACT: f64 = 1.0 + 1e-13;

@@ -4,7 +4,9 @@
 
 use std::hint::select_unpredictable;
 
-use super::map::{Map, greater};
+use hhcore_kit::extremes::greater;
+
+use super::map::Map;
 use super::neighbours::Beside;
 use super::undoable::Undoable;
 use crate::vrp::network::Units;

@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use hhcore_engine::Clock;
+use hhcore_kit::extremes::{greater, lesser};
 use hhcore_kit::spatial::KdTree;
 
 use crate::vrp::{Vrp, ticks};
@@ -126,17 +127,6 @@ impl Map {
     pub fn edge_ticks(&self) -> usize {
         if self.table.is_empty() { ticks::UNKEPT_EDGE } else { 0 }
     }
-}
-
-/// Unlike `f64::max`, one instruction.
-#[inline(always)]
-pub fn greater(a: f64, b: f64) -> f64 {
-    if a > b { a } else { b }
-}
-
-#[inline(always)]
-pub fn lesser(a: f64, b: f64) -> f64 {
-    if a < b { a } else { b }
 }
 
 impl Site {

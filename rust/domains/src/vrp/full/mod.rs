@@ -9,7 +9,6 @@ mod recreate;
 mod router;
 mod ruin;
 mod savings;
-mod schedule;
 mod shrinking;
 #[cfg(test)]
 mod tests;

@@ -1,8 +1,9 @@
 //! The places where each customer is likeliest to fit.
 
 use hhcore_engine::Clock;
+use hhcore_kit::extremes::greater;
 
-use super::map::{MAX_TABLE_CUSTOMERS, Map, greater};
+use super::map::{MAX_TABLE_CUSTOMERS, Map};
 use crate::vrp::network::Network;
 use crate::vrp::ticks;
 

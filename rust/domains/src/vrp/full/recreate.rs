@@ -3,9 +3,10 @@
 use std::hint::select_unpredictable;
 
 use hhcore_engine::Rng;
+use hhcore_kit::extremes::{greater, lesser};
 
 use super::links::Links;
-use super::map::{Map, Site, greater, lesser};
+use super::map::{Map, Site};
 use super::neighbours::Beside;
 use super::router::Router;
 use crate::vrp::ticks;

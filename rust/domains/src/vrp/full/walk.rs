@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use hhcore_engine::{Clock, Context};
+use hhcore_kit::stretch::{Stretch, ticks_left};
 
 use super::annealing::Annealing;
 use super::links::{Links, Prices};
@@ -13,7 +14,6 @@ use super::map::Map;
 use super::record::Record;
 use super::router::Router;
 use super::savings::savings;
-use super::schedule::{Stretch, ticks_left};
 use super::shrinking::{Shrinking, could_save_a_vehicle};
 use crate::vrp::domain::Snapshot;
 use crate::vrp::plan::Plan;
@@ -41,8 +41,9 @@ const NEEDED_SHRINKING: f64 = 0.8;
 
 enum Phase {
     Preparing,
-    Shrinking(Shrinking, Stretch),
-    Annealing(Box<Annealing>, Stretch),
+    /// Each with the ticks that the walk itself has spent on it.
+    Shrinking(Shrinking, Stretch, u64),
+    Annealing(Box<Annealing>, Stretch, u64),
 }
 
 pub struct Walk {
@@ -85,11 +86,11 @@ impl Walk {
                         self.begin_cycle(clock);
                     }
                 }
-                Phase::Shrinking(shrinking, stretch) => {
+                Phase::Shrinking(shrinking, stretch, spent) => {
                     let has_saved = shrinking.step(router, record, rng);
-                    stretch.spend(charge(router, clock));
+                    *spent += charge(router, clock) as u64;
                     let network = &router.map.vrp.network;
-                    if stretch.progress(clock) >= 1.0
+                    if stretch.progress_after(*spent, clock) >= 1.0
                         || (has_saved && !could_save_a_vehicle(network, record.tally.routes))
                     {
                         let routes = record.routes(&router.map);
@@ -97,10 +98,15 @@ impl Walk {
                         self.begin_annealing(clock);
                     }
                 }
-                Phase::Annealing(annealing, stretch) => {
-                    annealing.run((router, record), BATCH, stretch.progress(clock).min(1.0), rng);
-                    stretch.spend(charge(router, clock));
-                    if stretch.progress(clock) >= 1.0 {
+                Phase::Annealing(annealing, stretch, spent) => {
+                    annealing.run(
+                        (router, record),
+                        BATCH,
+                        stretch.progress_after(*spent, clock).min(1.0),
+                        rng,
+                    );
+                    *spent += charge(router, clock) as u64;
+                    if stretch.progress_after(*spent, clock) >= 1.0 {
                         self.cycles += 1;
                         self.begin_cycle(clock);
                     }
@@ -167,8 +173,8 @@ impl Walk {
             links.set_prices(map, Prices::PROHIBITIVE);
             let is_needed = self.best.totals().excess(&map.vrp.network) > 0;
             let share = if is_needed { NEEDED_SHRINKING } else { SHRINKING };
-            let stretch = Stretch::new(clock, share * ticks, share * part);
-            self.phase = Phase::Shrinking(Shrinking::new(&self.router), stretch);
+            let stretch = Stretch::within(clock, share * ticks, share * part);
+            self.phase = Phase::Shrinking(Shrinking::new(&self.router), stretch, 0);
         } else {
             self.begin_annealing(clock);
         }
@@ -187,7 +193,7 @@ impl Walk {
         let is_soft = steps > FEWEST_SOFT_STEPS && (!is_dear || can_fail);
         (self.was_soft, self.has_been_long) = (is_soft, self.has_been_long || ticks.is_infinite());
         let annealing = Annealing::new(&mut self.router, steps, is_soft);
-        self.phase = Phase::Annealing(Box::new(annealing), Stretch::new(clock, ticks, part));
+        self.phase = Phase::Annealing(Box::new(annealing), Stretch::within(clock, ticks, part), 0);
     }
 }
 

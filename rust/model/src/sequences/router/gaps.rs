@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use hhcore_engine::Rng;
+use hhcore_kit::extremes::{greater, lesser};
 
 use super::route::Route;
-use crate::graph::{greater, lesser};
 use crate::plan::NONE;
 use crate::sequences::table::Roads;
 use crate::sequences::view::{Gauge, MOST_WINDOWS, View};

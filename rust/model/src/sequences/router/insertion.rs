@@ -1,10 +1,10 @@
 //! Finding the best insertion of an item or a pair, and making it.
 
 use hhcore_engine::Rng;
+use hhcore_kit::extremes::greater;
 
 use super::gaps::Insertion;
 use super::{Manner, Router};
-use crate::graph::greater;
 use crate::plan::NONE;
 use crate::sequences::measure::Rule;
 use crate::sequences::view::{Pricing, Read, Worth};

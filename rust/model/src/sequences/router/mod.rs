@@ -12,6 +12,7 @@ mod ruin;
 use std::sync::Arc;
 
 use hhcore_engine::Rng;
+use hhcore_kit::extremes::greater;
 
 use self::fleet::Fleet;
 use self::gaps::Shortlist;
@@ -21,7 +22,6 @@ pub use self::ruin::MEAN_REMOVED;
 use super::moves::Lists;
 use super::view::{View, Worth};
 use crate::evaluator::Evaluator;
-use crate::graph::greater;
 use crate::plan::NONE;
 
 /// At first a unit of excess is worth so many poor insertions.

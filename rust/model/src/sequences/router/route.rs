@@ -1,6 +1,7 @@
 //! One list, with the summaries of its beginnings and ends (Vidal and others 2014).
 
-use crate::graph::{greater, lesser};
+use hhcore_kit::extremes::{greater, lesser};
+
 use crate::plan::NONE;
 use crate::sequences::view::{Read, Term, View, Worth};
 

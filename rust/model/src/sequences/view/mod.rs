@@ -13,6 +13,7 @@ mod ties;
 
 use std::sync::Arc;
 
+use hhcore_kit::extremes::greater;
 use hhcore_kit::rows::Rows;
 
 use super::Layout;
@@ -20,7 +21,6 @@ use super::measure::Rule;
 use super::program::Program;
 use super::table::Roads;
 use crate::evaluator::Evaluator;
-use crate::graph::greater;
 use crate::plan::NONE;
 
 /// Further windows become programs.

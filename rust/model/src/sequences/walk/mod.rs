@@ -14,13 +14,13 @@ use std::sync::Arc;
 
 use hhcore_engine::{Clock, Context};
 use hhcore_kit::cooling::Cooling;
+use hhcore_kit::stretch::{Stretch, is_early, ticks_left};
 
 use self::annealing::Tally;
 use self::fines::Fines;
 use self::others::Round;
 use self::record::Record;
-pub use self::schedule::Stretch;
-use self::schedule::{Temperatures, ticks_left};
+use self::schedule::Temperatures;
 use super::moves::Lists;
 use super::router::Router;
 use super::view::Pricing;
@@ -161,18 +161,16 @@ impl Strings {
         let longest =
             step_ticks * items * items * MOST_STEPS_PER_PAIR / self.decisions.len() as f64;
         let first = step_ticks * items * FIRST_STEPS;
-        let (ticks, stretch) = match ticks_left(clock) {
-            Some(left) if self.cycles >= self.decisions.len() => {
+        let left = if is_early(clock) { ticks_left(clock) } else { f64::INFINITY };
+        let (ticks, stretch) = match left.is_finite() && self.cycles >= self.decisions.len() {
+            true => {
                 let cycles = (left / longest).round().max(2.0 * self.decisions.len() as f64 - 1.0);
                 (left / cycles, Stretch::within(clock, f64::INFINITY, 1.0 / cycles))
             }
-            left => {
+            false => {
                 let ticks = (first * GROWTH.powi((self.cycles / self.decisions.len()) as i32))
                     .min(longest.max(first));
-                (
-                    ticks.min(FIRST_PART * left.unwrap_or(f64::INFINITY)),
-                    Stretch::within(clock, ticks, FIRST_PART),
-                )
+                (ticks.min(FIRST_PART * left), Stretch::within(clock, ticks, FIRST_PART))
             }
         };
         if self.losses.is_empty() {

@@ -1,9 +1,5 @@
-//! How long each phase of a walk lasts, and how it cools.
+//! How a walk cools.
 
-use hhcore_engine::Clock;
-
-/// The share of the budget at which the last cycle ends, which leaves time to polish.
-pub const END: f64 = 0.99;
 /// A cycle begins at the loss of this quantile, if it has so many steps for each item. A shorter one
 /// begins cooler, by this power of its length.
 const HOT_QUANTILE: f64 = 0.5;
@@ -13,38 +9,6 @@ const SHORTNESS_POWER: f64 = 0.3;
 const COLD_SHARE: f64 = 0.06;
 const COLD_QUANTILE: f64 = 0.15;
 const LEAST_COOLING: f64 = 4.0;
-
-/// It ends after its ticks or after its share of the budget, whichever comes first.
-#[derive(Clone, Copy)]
-pub struct Stretch {
-    began: (u64, f64),
-    ticks: f64,
-    share: f64,
-}
-
-impl Stretch {
-    pub fn new(clock: &Clock, ticks: f64, share: f64) -> Self {
-        Self { began: (clock.ticks(), clock.used()), ticks, share }
-    }
-
-    /// Of so many ticks, or so large a part of the budget that is left.
-    pub fn within(clock: &Clock, ticks: f64, part: f64) -> Self {
-        let left = END - clock.used();
-        Self::new(clock, ticks, if left > 0.0 { part * left } else { 1.0 })
-    }
-
-    /// It is over at 1.
-    pub fn progress(&self, clock: &Clock) -> f64 {
-        let by_ticks = (clock.ticks() - self.began.0) as f64 / self.ticks;
-        by_ticks.max((clock.used() - self.began.1) / self.share)
-    }
-}
-
-/// The ticks that the budget seems to have left, if it has an end.
-pub fn ticks_left(clock: &Clock) -> Option<f64> {
-    let used = clock.used();
-    (used > 0.0 && used < END).then(|| clock.ticks() as f64 * (END - used) / used)
-}
 
 #[derive(Clone, Copy)]
 pub struct Temperatures {

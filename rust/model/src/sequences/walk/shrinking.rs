@@ -4,10 +4,10 @@
 use std::sync::Arc;
 
 use hhcore_engine::{Clock, Context};
+use hhcore_kit::stretch::Stretch;
 
 use super::annealing::TRADE_CHANCE;
 use super::fines::Fines;
-use super::schedule::Stretch;
 use super::{Phase, Strings};
 use crate::sequences::router::{MEAN_REMOVED, Manner};
 use crate::sequences::view::{Limit, List};

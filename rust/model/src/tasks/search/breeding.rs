@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use hhcore_engine::{Context, Rng};
+use hhcore_kit::extremes::greater;
 
 use super::dispatch::Dispatcher;
 use super::elites::{Elite, Elites};
@@ -160,7 +161,7 @@ impl Breeding {
             (&self.schedule.shop, &self.serial.ends, &self.serial.sequence);
         self.list.clear();
         self.list.extend(sequence.iter().rev());
-        let last = ends.iter().copied().fold(shop.origin, crate::graph::greater);
+        let last = ends.iter().copied().fold(shop.origin, greater);
         if !shop.is_whole || last - shop.origin > MOST_COUNTED * shop.tasks as f64 {
             self.list.sort_by(|&x, &y| ends[y as usize].total_cmp(&ends[x as usize]));
             return super::tidying::SORT_TICKS * shop.tasks;
@@ -191,7 +192,7 @@ impl Breeding {
 
     fn span(&self, ends: impl Iterator<Item = f64>) -> f64 {
         let tails = self.schedule.goal.tails.iter().flatten();
-        ends.zip(tails).map(|(end, tail)| end + tail).fold(f64::NEG_INFINITY, crate::graph::greater)
+        ends.zip(tails).map(|(end, tail)| end + tail).fold(f64::NEG_INFINITY, greater)
     }
 
     /// Offers the evaluator's solution to the population.

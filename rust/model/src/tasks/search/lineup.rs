@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use hhcore_engine::Rng;
+use hhcore_kit::extremes::greater;
 
 use crate::evaluator::Evaluator;
-use crate::graph::greater;
 use crate::neighbourhoods::short;
 use crate::plan::NONE;
 use crate::tasks::shape::{Queues, Role, Schedule, Way};

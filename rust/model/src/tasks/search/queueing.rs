@@ -7,11 +7,11 @@ use std::sync::Arc;
 
 use hhcore_engine::{Context, Rng};
 use hhcore_kit::cooling::Cooling;
+use hhcore_kit::stretch::Stretch;
 
 use super::lineup::{Lineup, Worth};
 use crate::Model;
 use crate::heuristics::walks::{Method, Surroundings, Walk, Walker};
-use crate::sequences::Stretch;
 use crate::tasks::shape::Schedule;
 
 /// It prices all of the model, and many times as quickly as the evaluator.

@@ -1,10 +1,10 @@
 //! Changes of a critical task's machine, after Mastrolilli and Gambardella (2000).
 
 use hhcore_engine::Rng;
+use hhcore_kit::extremes::greater;
 
 use super::choice::{Change, Choice, Insertion};
 use super::stepper::Stepper;
-use crate::graph::greater;
 use crate::plan::NONE;
 use crate::tasks::shape::Schedule;
 

@@ -1,8 +1,7 @@
 //! The links of a disjunctive graph towards one end of time, and the longest paths from there.
 
+use hhcore_kit::extremes::greater;
 use hhcore_kit::rows::Rows;
-
-use crate::graph::greater;
 
 pub const BEFORE: usize = 0;
 pub const AFTER: usize = 1;

@@ -4,11 +4,11 @@
 //! With set-up times the inside of a block matters too, so any task may go anywhere in it.
 
 use hhcore_engine::Rng;
+use hhcore_kit::extremes::greater;
 
 use super::choice::{Change, Choice, Insertion};
 use super::side::{AFTER, BEFORE};
 use super::stepper::Stepper;
-use crate::graph::greater;
 use crate::tasks::shape::Schedule;
 
 /// Of a longer block, about so many tasks are tried in a step.

@@ -1,12 +1,12 @@
 //! One step of a tabu search along a critical path.
 
 use hhcore_engine::Rng;
+use hhcore_kit::extremes::greater;
 
 use super::choice::{Change, Choice, Insertion, TABU_BITS, Tabu};
 use super::disjunctive::Disjunctive;
 use super::side::{AFTER, BEFORE, Link};
 use super::sliding::Member;
-use crate::graph::greater;
 use crate::plan::NONE;
 use crate::tasks::shape::Schedule;
 

@@ -3,10 +3,11 @@
 //! Serial generation never goes back to a task, so it breaks a limit on a wait whenever a machine is
 //! taken. Here a task that is delayed delays the rest of its bundle, until all of that fits.
 
+use hhcore_kit::extremes::greater;
 use hhcore_kit::worklist::Queue;
 
 use crate::evaluator::Evaluator;
-use crate::graph::{Node, greater};
+use crate::graph::Node;
 use crate::plan::NONE;
 use crate::tasks::exchange::sort_by_time;
 use crate::tasks::shape::{Lags, Schedule};

@@ -95,7 +95,9 @@ impl<V: Vectors, R: Ranks> Visitor<'_, V, R> {
                 Edge::new(after, [xs[lane], ys[lane]], firsts.joined[lane]);
             let first = ([before, city, last, after], inner, lane);
             let into_inner = Edge::new(last, [near.xs[lane], near.ys[lane]], inward.lengths[lane]);
-            if let Some(end) = self.find_second(&firsts, first, inner, &into_inner) {
+            if from_inner >> lane & 1 == 1
+                && let Some(end) = self.find_second(&firsts, first, inner, &into_inner)
+            {
                 return Some([[city, last], [inner, end]]);
             }
             if from_before >> lane & 1 == 1
