@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-TICKS_PER_WORK = 5e8
+from .._native import TICKS_PER_WORK
 
 _VALUES = ["intensity", "depth", "current", "before", "after", "best"]
 #: The layout of `rust/bindings/src/log.rs`. Files hold it too, so a change needs a new format.
@@ -17,7 +17,7 @@ ROW = np.dtype(
         ("decision", "u1"),
         ("new_best", "?"),
         ("feasible", "?"),
-        ("spare", "u1"),
+        ("known_idle", "?"),
     ]
 )
 #: In the place of a heuristic's index.

@@ -6,7 +6,7 @@ use pyo3::types::PyBytes;
 
 use crate::monitor::Pending;
 
-/// A row has nine numbers of eight bytes, the heuristic in four, and three flags.
+/// A row has nine numbers of eight bytes, the heuristic in four, and four of one byte.
 const NUMBERS: usize = 9;
 const ROW_BYTES: usize = 8 * NUMBERS + 8;
 const RESTART: i32 = -1;
@@ -26,15 +26,17 @@ fn pack(entry: &Move, row: &mut [u8]) {
     };
     let decision = entry.decision.map_or(0, |accepted| 2 - u8::from(accepted));
     let [a, b, c, d] = heuristic.to_le_bytes();
-    let flags = [a, b, c, d, decision, entry.is_new_best.into(), entry.is_feasible.into(), 0];
-    row[8 * NUMBERS..].copy_from_slice(&flags);
+    let [is_new_best, is_feasible, is_known_idle] =
+        [entry.is_new_best, entry.is_feasible, entry.is_known_idle].map(u8::from);
+    let rest = [a, b, c, d, decision, is_new_best, is_feasible, is_known_idle];
+    row[8 * NUMBERS..].copy_from_slice(&rest);
 }
 
 fn unpack(row: &[u8; ROW_BYTES]) -> Move {
     let (words, _) = row.as_chunks::<8>();
     let [intensity, depth, current, before, after, best, ticks, clock, used] =
         std::array::from_fn(|place| f64::from_le_bytes(words[place]));
-    let [a, b, c, d, decision, is_new_best, is_feasible, _] = words[NUMBERS];
+    let [a, b, c, d, decision, is_new_best, is_feasible, is_known_idle] = words[NUMBERS];
     let action = match i32::from_le_bytes([a, b, c, d]) {
         RESTART => Action::Restart,
         index => usize::try_from(index).map_or(Action::Restore, Action::Heuristic),
@@ -49,6 +51,7 @@ fn unpack(row: &[u8; ROW_BYTES]) -> Move {
         best,
         is_new_best: is_new_best != 0,
         is_feasible: is_feasible != 0,
+        is_known_idle: is_known_idle != 0,
         decision: (decision != 0).then_some(decision == 1),
         ticks: ticks as u64,
         clock: clock as u64,

@@ -26,6 +26,8 @@ pub struct Move {
     pub best: f64,
     pub is_new_best: bool,
     pub is_feasible: bool,
+    /// Whether the strategy then asked if the candidate had changed, and it had not.
+    pub is_known_idle: bool,
     /// On the last move of a chain, whether the chain was accepted.
     pub decision: Option<bool>,
     /// What the move cost.
@@ -78,6 +80,12 @@ impl Log {
     pub(crate) fn decide(&mut self, accepted: bool) {
         if let Some(last) = self.moves.last_mut() {
             last.decision.get_or_insert(accepted);
+        }
+    }
+
+    pub(crate) fn note_idle(&mut self) {
+        if let Some(last) = self.moves.last_mut().filter(|last| last.decision.is_none()) {
+            last.is_known_idle = true;
         }
     }
 

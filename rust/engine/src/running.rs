@@ -153,6 +153,7 @@ impl<D: Domain> Running<D> {
             best,
             is_new_best,
             is_feasible: self.domain.score().violation == 0.0,
+            is_known_idle: false,
             decision: None,
             ticks: clock.ticks() - began,
             clock: clock.ticks(),
@@ -389,7 +390,11 @@ impl<D: Domain> Search for Running<D> {
     }
 
     fn changed(&mut self) -> bool {
-        self.domain.changed(&mut self.context.clock)
+        let has_changed = self.domain.changed(&mut self.context.clock);
+        if !has_changed {
+            self.logs.iter_mut().for_each(Log::note_idle);
+        }
+        has_changed
     }
 
     fn violation(&self) -> f64 {

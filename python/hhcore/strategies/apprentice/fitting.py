@@ -23,7 +23,11 @@ MOST_EXAMPLES = 20_000
 #: The least part of all examples that a leaf stands for. Smaller ones learn a domain by heart.
 SMALLEST_LEAF = 0.002
 #: A split must remove this much impurity, which keeps noise out of the file.
-LEAST_GAIN = 1e-4
+LEAST_GAIN = 2e-4
+#: What is known of an option before it is tried, and how much more of the variance a tree must
+#: explain to be allowed the other features.
+FIXED_FEATURES = ["is_mutation", "is_ruin_recreate", "is_local_search", "whole_search", "level", "used"]
+WORTH_OF_RECORDS = 0.05
 DIGITS = 4
 #: Where no log shows a choice, heuristics are drawn evenly, and parameters have their default.
 _DEFAULT_LEVEL = {
@@ -65,21 +69,30 @@ def _thinned(examples: Examples) -> Examples:
     return features, answers, weights / weights.sum(dtype=float)
 
 
-def _tree(name: str, lessons: list[Examples], depth: int) -> Any:
-    features, answers, weights = map(np.concatenate, zip(*lessons, strict=True))
+def _model(name: str, examples: Examples, depth: int) -> Any:
     settings = {
         "max_depth": depth,
         "min_weight_fraction_leaf": SMALLEST_LEAF,
         "min_impurity_decrease": LEAST_GAIN,
         "random_state": 0,
     }
-    is_step = name == "step"
-    model = (
-        DecisionTreeClassifier(criterion="entropy", **settings)
-        if is_step
-        else DecisionTreeRegressor(**settings)
-    )
-    tree = model.fit(features, answers, sample_weight=weights).tree_
+    if name == "step":
+        return DecisionTreeClassifier(criterion="entropy", **settings).fit(*examples)
+    model = DecisionTreeRegressor(**settings).fit(*examples)
+    if name == "accept":
+        return model
+    # An option's record betrays what the expert chose before. An apprentice that learned to choose
+    # that again would only repeat its own first guesses, so records must earn their place.
+    features, *rest = examples
+    blind = features * np.isin(FEATURES[name], FIXED_FEATURES), *rest
+    plain = DecisionTreeRegressor(**settings).fit(*blind)
+    return model if model.score(*examples) > plain.score(*blind) + WORTH_OF_RECORDS else plain
+
+
+def _tree(name: str, lessons: list[Examples], depth: int) -> Any:
+    features, answers, weights = map(np.concatenate, zip(*lessons, strict=True))
+    model = _model(name, (features, answers, weights), depth)
+    tree = model.tree_
 
     def node(place: int) -> Any:
         if (lower := tree.children_left[place]) >= 0:
@@ -90,7 +103,7 @@ def _tree(name: str, lessons: list[Examples], depth: int) -> Any:
                 "else": node(tree.children_right[place]),
             }
         leaf = [float(f"{value:.{DIGITS}g}") for value in tree.value[place, 0]]
-        if not is_step:
+        if name != "step":
             return leaf[0]
         shares = zip(model.classes_, leaf, strict=True)
         return {Policy.STEPS[int(step)]: share for step, share in shares if share}

@@ -96,7 +96,10 @@ pub fn lessons(heuristics: &[Heuristic], moves: impl Iterator<Item = Move>) -> L
             let best = if is_new_best { after } else { entry.best };
             let situation = observer.situation.features([current, after, best], used);
             lessons.steps.push(&situation, f32::from(Step::Decide as u8), 1.0);
-            lessons.decisions.push(&situation, f32::from(accepted), 1.0);
+            // To keep or undo what changed nothing is no choice, and would pass for one on a plateau.
+            if !entry.is_known_idle {
+                lessons.decisions.push(&situation, f32::from(accepted), 1.0);
+            }
             observer.on_decision(current, after, accepted);
         }
     }

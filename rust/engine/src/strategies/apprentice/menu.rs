@@ -1,4 +1,4 @@
-//! A choice among like options: the heuristics of one kind, or the levels of one parameter.
+//! A choice among like options: the heuristics of one step, or the levels of one parameter.
 //!
 //! Heuristics differ from domain to domain, so an option is known only by its record beside the
 //! others of its menu.

@@ -14,7 +14,7 @@ pub use tree::{Node, Tree};
 
 use self::observer::{Draw, Observer, Subject, level_value};
 use super::Report;
-use crate::{Parameters, Search};
+use crate::{Kind, Parameters, Search};
 
 /// Describing the situation and keeping accounts, a turn of a wheel, and reviewing an option.
 const STEP_TICKS: usize = 45;
@@ -23,11 +23,11 @@ const REVIEW_TICKS: usize = 40;
 /// A chain is judged after so many moves, in case the trees never ask for that in a strange domain.
 const LONGEST_CHAIN: u32 = 10_000;
 
-/// What to do next. The first four are in the order of [`Kind::ALL`](crate::Kind::ALL).
+/// What to do next. The first three each have a menu of heuristics, at their own place.
 #[derive(Clone, Copy, PartialEq)]
 enum Step {
-    Mutation,
-    RuinRecreate,
+    /// Domains differ in which of mutation and ruin-recreate pays, so the two share a menu.
+    Perturbation,
     LocalSearch,
     Crossover,
     Restart,
@@ -35,14 +35,21 @@ enum Step {
 }
 
 impl Step {
-    const ALL: [Self; 6] = {
-        use Step::*;
-        [Mutation, RuinRecreate, LocalSearch, Crossover, Restart, Decide]
-    };
+    const CALLS: [Self; 3] = [Self::Perturbation, Self::LocalSearch, Self::Crossover];
+    const ALL: [Self; 5] =
+        [Self::Perturbation, Self::LocalSearch, Self::Crossover, Self::Restart, Self::Decide];
+
+    fn of(kind: Kind) -> Self {
+        match kind {
+            Kind::Mutation | Kind::RuinRecreate => Self::Perturbation,
+            Kind::LocalSearch => Self::LocalSearch,
+            Kind::Crossover => Self::Crossover,
+        }
+    }
 }
 
 pub const STEPS: [&str; Step::ALL.len()] =
-    ["mutation", "ruin-recreate", "local-search", "crossover", "restart", "decide"];
+    ["perturbation", "local-search", "crossover", "restart", "decide"];
 
 /// The trees, as [`Lessons`] describes them.
 pub struct Policy {
@@ -66,19 +73,14 @@ impl Apprentice<'_> {
         let length = self.observer.situation.moves_in_chain();
         let has = |step: Step| !self.observer.members[step as usize].is_empty();
         let mut weights: [f64; Step::ALL.len()] = std::array::from_fn(|step| leaf[step]);
-        // Each kind of perturbation stands in for the other, where a domain has only one.
-        for (lacking, other) in
-            [(Step::Mutation, Step::RuinRecreate), (Step::RuinRecreate, Step::Mutation)]
-        {
-            if !has(lacking) {
-                weights[other as usize] += leaf[lacking as usize];
-            }
-        }
-        let kinds = &Step::ALL[..Step::Restart as usize];
+        let kinds = Step::CALLS;
         kinds.iter().filter(|&&kind| !has(kind)).for_each(|&kind| weights[kind as usize] = 0.0);
+        // A restart is no call, so restarts alone would never spend a budget of calls.
+        let has_just_restarted = self.observer.situation.last() == Some(Step::Restart);
+        weights[Step::Restart as usize] *= f64::from(!has_just_restarted);
         if length == 0 {
             weights[Step::Decide as usize] = 0.0;
-            if kinds.iter().all(|&kind| weights[kind as usize] == 0.0) {
+            if weights.iter().all(|&weight| weight == 0.0) {
                 kinds.iter().for_each(|&kind| weights[kind as usize] = f64::from(has(kind)));
             }
         } else if length >= LONGEST_CHAIN || weights.iter().all(|&weight| weight == 0.0) {

@@ -4,7 +4,7 @@
 use super::Step;
 use super::menu::{Menu, Outcome, Traits};
 use super::situation::Situation;
-use crate::{Heuristic, Kind};
+use crate::Heuristic;
 
 /// A parameter takes the values 0, 0.05, ..., 1.
 const LEVELS: usize = 21;
@@ -34,10 +34,10 @@ pub struct Draw {
 
 pub struct Observer {
     pub situation: Situation,
-    /// First those of the four kinds, then the parameters'.
+    /// First those of the steps that call a heuristic, then the parameters'.
     pub menus: Vec<(Subject, Menu)>,
-    /// The heuristics on each kind's menu.
-    pub members: [Vec<usize>; 4],
+    /// The heuristics on each step's menu.
+    pub members: [Vec<usize>; 3],
     /// For each heuristic, the menus of its intensity and its depth, if it reads them.
     pub parameters: Vec<[Option<usize>; 2]>,
     /// The options of the present chain, each once.
@@ -53,8 +53,11 @@ impl Observer {
             whole_search: heuristic.whole_search,
             level,
         };
-        let members: [Vec<_>; 4] = Kind::ALL
-            .map(|kind| (0..heuristics.len()).filter(|&h| heuristics[h].kind == kind).collect());
+        let members: [Vec<_>; 3] = Step::CALLS.map(|step| {
+            (0..heuristics.len())
+                .filter(|&index| Step::of(heuristics[index].kind) == step)
+                .collect()
+        });
         let mut menus = Vec::new();
         for members in &members {
             let options = members.iter().map(|&index| traits(&heuristics[index], 0.0));

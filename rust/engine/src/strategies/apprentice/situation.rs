@@ -3,10 +3,9 @@
 use super::Step;
 use crate::scale::Scale;
 
-pub const SITUATION: [&str; 13] = [
+pub const SITUATION: [&str; 12] = [
     "moves_in_chain",
-    "last_was_mutation",
-    "last_was_ruin_recreate",
+    "last_was_perturbation",
     "last_was_local_search",
     "last_was_crossover",
     "last_change",
@@ -47,9 +46,17 @@ impl Situation {
         self.moves_in_chain
     }
 
+    pub fn last(&self) -> Option<Step> {
+        self.last
+    }
+
     /// In the order of [`SITUATION`]. Losses are in mean improvements.
     #[inline]
-    pub fn features(&self, [current, candidate, best]: [f64; 3], used: f64) -> [f32; 13] {
+    pub fn features(
+        &self,
+        [current, candidate, best]: [f64; 3],
+        used: f64,
+    ) -> [f32; SITUATION.len()] {
         let loss = |from: f64| match candidate == from {
             true => 0.0,
             false => ((candidate - from) / self.scale.unit()).clamp(-LARGEST_LOSS, LARGEST_LOSS),
@@ -57,8 +64,7 @@ impl Situation {
         let was = |step| f32::from(self.last == Some(step));
         [
             self.moves_in_chain as f32,
-            was(Step::Mutation),
-            was(Step::RuinRecreate),
+            was(Step::Perturbation),
             was(Step::LocalSearch),
             was(Step::Crossover),
             self.last_change,
