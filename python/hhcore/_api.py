@@ -16,6 +16,7 @@ from .strategies.apprentice import Apprentice
 from .strategies.auto import Auto
 from .strategies.champions import TSILS, AdapHH, FairShareILS
 from .strategies.evolutionary import GRG, RLS, FastEA, OneCommaLambdaEA, OnePlusOneEA
+from .strategies.learning_tebha import LearningTeBHA
 from .strategies.mahh import MAHH, MarkovMAHH, Metropolis
 from .strategies.pairs import SelectAccept
 from .strategies.simple import SRIE, SRNA
@@ -41,6 +42,7 @@ __all__ = [
     "Improvement",
     "InputError",
     "Interrupted",
+    "LearningTeBHA",
     "MarkovMAHH",
     "Metropolis",
     "OneCommaLambdaEA",

@@ -9,6 +9,7 @@ from .apprentice import Apprentice
 from .auto import Auto
 from .champions import TSILS, AdapHH, FairShareILS
 from .evolutionary import GRG, RLS, FastEA, OneCommaLambdaEA, OnePlusOneEA
+from .learning_tebha import LearningTeBHA
 from .mahh import MAHH, MarkovMAHH, Metropolis
 from .simple import SRIE, SRNA
 from .spelling import Spelling
@@ -20,6 +21,7 @@ __all__ = ["DEFAULT", "STRATEGIES", "Named", "Strategy", "name_of", "named", "re
 _TABLE: list[type[Named]] = [
     Auto,
     TeBHA,
+    LearningTeBHA,
     SRIE,
     SRNA,
     AdapHH,
