@@ -37,7 +37,7 @@ class Factorisation:
         import pandas as pd
 
         # A component that the fit has no use for fades to nothing.
-        rank = np.count_nonzero(model.weights)
+        rank = int(np.count_nonzero(model.weights))
         numbers = pd.RangeIndex(1, rank + 1, name="component")
         axes = [pd.Index(own, name=mode) for mode, own in zip(MODES, tally.labels, strict=True)]
         #: 1 minus the relative error of the model, as in equation 4 of the TeBHA-HH paper.
@@ -109,7 +109,7 @@ class Factorisation:
 
     def _listing(self, number: int) -> Listing:
         previous, current, period, effect = (self.factors[mode][number] ** 2 for mode in MODES)
-        moves, work = self.shares.loc[number]
+        moves, work = self.shares.to_numpy()[number - 1]
         size = f"{_percent(moves)} of moves, {_percent(work)} of work"
         header = [f"component {number}", f"weight {self.weights[number]:.2f}; {size}"]
         rows = [

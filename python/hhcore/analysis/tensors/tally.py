@@ -53,7 +53,7 @@ def tally(logs: Log | Iterable[Log], periods: int) -> Tally:
     places = used, used, np.arange(periods), np.flatnonzero(moves.sum((0, 1, 2)))
     names = _distinct([*(h.name for h in heuristics), *(f"({m})" for m in counts.OTHER_MOVES)])
     labels = [
-        [texts[place] for place in own]
+        [texts[place] for place in own.tolist()]
         for texts, own in zip([names, names, _spans(periods), counts.EFFECTS], places, strict=True)
     ]
     subject = f"{_named(strategies, 'strategies')} on {_named(instances, 'instances')}"
