@@ -90,8 +90,10 @@ def python_lines():
         if not inspect.isclass(value):
             yield path + (signature(value) if callable(value) else "")
             continue
-        # These come from `solve` or from a model, and are never constructed by a user.
-        is_given = issubclass(value, hh.Search | hh.Saved | hh.Expression)
+        # These come from `solve`, a model or a log, and are never constructed by a user.
+        is_given = issubclass(
+            value, hh.Search | hh.Saved | hh.Expression | hh.analysis.Factorisation
+        )
         yield path + ("" if is_given else signature(value))
         for base in value.__mro__[1:]:
             if base in public or base in (tuple, ValueError, KeyboardInterrupt):
@@ -104,6 +106,8 @@ def test_python_names_and_signatures(promised, tmp_path):
     (tmp_path / "runs.csv").write_text("instance,strategy,objective\na,b,1\n")
     objects = [hh.analysis.Comparison(tmp_path / "runs.csv"), hh.Trail([0]), hh.InputError("")]
     hh.solve("onemax:n=4", objects.append, calls=1)
+    hh.solve("onemax:n=40", "rls", calls=9, seed=1, log=(log := hh.MoveLog()))
+    objects += [log, hh.analysis.factorise(log, 1)]
     attributes = [
         f"{type(item).__name__} has {name}"
         for item in objects
