@@ -197,7 +197,9 @@ def test_a_damaged_file_is_refused_by_name(tmp_path):
         with zipfile.ZipFile(path) as good, zipfile.ZipFile(tmp_path / "bad.npz", "w") as bad:
             for name in good.namelist():
                 data = good.read(name)
-                bad.writestr(name, json.dumps(json.loads(data) | change) if "json" in name else data)
+                bad.writestr(
+                    name, json.dumps(json.loads(data) | change) if "json" in name else data
+                )
         with pytest.raises(hh.InputError, match=r"bad\.npz"):
             hh.MoveLog.read(tmp_path / "bad.npz")
 

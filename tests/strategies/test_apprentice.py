@@ -124,7 +124,9 @@ def test_a_damaged_tree_is_refused(change, words, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "words"), [("{\n,", "line 2"), ("[]", "no apprentice"), ("[" * 10**5, "too deeply")], ids="abc"
+    ("text", "words"),
+    [("{\n,", "line 2"), ("[]", "no apprentice"), ("[" * 10**5, "too deeply")],
+    ids="abc",
 )
 def test_another_file_is_refused(text, words, written):
     with pytest.raises(hh.InputError, match=words):

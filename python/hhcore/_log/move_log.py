@@ -88,7 +88,8 @@ class MoveLog:
         for place, field in enumerate(["name", "kind"], list(frame).index("heuristic") + 1):
             # The indices of a restore and a restart count from the end.
             labels = [*(getattr(h, field) for h in self.heuristics), "restore", "restart"]
-            frame.insert(place, field, pd.Categorical(labels)[frame["heuristic"].to_numpy()])
+            column = pd.Categorical(labels)[frame["heuristic"].to_numpy()]
+            frame.insert(place, field, pd.Series(column))
         return frame
 
     def _packed(self) -> list[bytes]:

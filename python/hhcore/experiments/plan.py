@@ -90,7 +90,11 @@ class Plan:
         with blaming(experiment.source or "the experiment"):
             self.entrants = distinct(
                 "strategies",
-                [e for entry in experiment.strategies for e in entrants_of(entry, experiment, files)],
+                [
+                    e
+                    for entry in experiment.strategies
+                    for e in entrants_of(entry, experiment, files)
+                ],
             )
             self.cases = distinct(
                 "instances",

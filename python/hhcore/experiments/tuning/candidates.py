@@ -11,7 +11,7 @@ from ...errors import InputError
 from ...strategies import reading
 from ...strategies.spelling import Spelling
 from ..experiment import Experiment
-from ..plan import Entrant, entrants_of, Files
+from ..plan import Entrant, Files, entrants_of
 from .request import Tuning
 from .space import Point, Range
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...errors import InputError
 from ...problems import Instance, load
 from ..experiment import Experiment
-from ..plan import Case, Entrant, Task, cases_of, distinct, Files, as_table, check_budgets
+from ..plan import Case, Entrant, Files, Task, as_table, cases_of, check_budgets, distinct
 from .request import Tuning
 
 
