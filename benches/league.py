@@ -1,8 +1,7 @@
 """`auto` against the champions on 24 kinds of problem, at equal work and on equal heuristics.
 
-The nine built-in domains have their classic heuristics, and the suite's fifteen models those that
-are derived from them. Runs are kept in stores under results/, so the same command resumes. Delete
-auto's stores to measure changed code.
+The kinds are the nine built-in domains and the suite's fifteen models. Runs are kept in stores under
+results/, so the same command resumes. Delete auto's stores to measure changed code.
 """
 
 import argparse
@@ -64,11 +63,10 @@ def medians(path: Path, seeds: int) -> dict[str, tuple[float, ...]]:
 
 def points(kind: str, options: argparse.Namespace) -> dict[str, float]:
     cases, by_instance = instances(kind, options.suite), dict[str, dict[str, tuple[float, ...]]]()
-    budget: dict[str, Any] = {"runs": options.seeds, "work": options.work}
+    settings = {"runs": options.seeds, "work": options.work, "heuristics": options.heuristics}
     for strategy in options.strategies:
-        path = options.results / f"{strategy}-{kind}-{options.work:g}.sqlite"
-        heuristics = "classic" if kind in DOMAINS else "full"
-        plan = Experiment(instances=cases, strategies=[strategy], heuristics=heuristics, **budget)
+        path = options.results / f"{strategy}-{kind}-{options.heuristics}-{options.work:g}.sqlite"
+        plan = Experiment(instances=cases, strategies=[strategy], **settings)
         if run(plan, path, jobs=options.jobs).failed:
             raise SystemExit(f"runs failed; see {path}")
         for name, value in medians(path, options.seeds).items():
@@ -107,6 +105,7 @@ def main() -> None:
     add("--strategies", nargs="+", default=STRATEGIES)
     add("--seeds", type=int, default=11, help="quick tier: 1")
     add("--work", type=float, default=1.0)
+    add("--heuristics", choices=["classic", "full"], default="classic")
     add("--jobs", type=int, help="runs at a time (default: one for each core)")
     add("--results", type=Path, default=common.RESULTS / "league", help="the folder of the stores")
     options = parser.parse_args()

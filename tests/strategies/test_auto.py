@@ -111,3 +111,47 @@ def test_it_learns_the_intensity():
 
     hh.solve(problem, calls=5000, seed=1)
     assert seen.count(0.7) > len(seen) / 2
+
+
+def work_by_phase(problem, **settings):
+    log = hh.MoveLog(limit=None)
+    result = hh.solve(problem, seed=1, log=log, **settings)
+    return result, log.to_frame().query("heuristic >= 0").phase.value_counts(normalize=True)
+
+
+def test_a_population_takes_over_where_only_crossing_gains():
+    """Each new solution has a tenth of the bits, and a child has those of both parents."""
+    problem = hh.Problem(
+        lambda rng: frozenset(rng.choice(400, 40).tolist()), lambda bits: -len(bits)
+    )
+    problem.mutation(lambda bits, rng, intensity: bits - {int(rng.integers(400))})
+    problem.crossover(lambda bits, mate, rng: bits | mate)
+    result, shares = work_by_phase(problem, calls=20_000)
+    assert result.objective < -150
+    assert shares["breeding"] > 0.6
+
+
+def test_annealing_takes_over_on_a_spin_glass():
+    result, shares = work_by_phase(
+        "maxcut:n=500,m=2500,signed=1",
+        strategy="auto:only=random-flips",
+        work=0.2,
+        heuristics="classic",
+    )
+    assert shares["annealing"] > 0.7
+    assert result.details["breeding"] == 0
+
+
+def test_the_pair_keeps_a_descent_that_no_fresh_start_catches_up_with():
+    problem = hh.Problem(lambda rng: 0, lambda x: x)
+    problem.mutation(lambda x, rng, intensity: x + int(rng.choice([-1, 3])))
+    problem.local_search(lambda x, rng, depth: x - 5)
+    problem.crossover(lambda x, mate, rng: max(x, mate) + 1000)
+    _, shares = work_by_phase(problem, calls=20_000)
+    assert shares["strict"] + shares["cooling"] > 0.6
+    assert 0 < shares["annealing"] < 0.06
+
+
+def test_whole_searches_have_no_challengers():
+    details = hh.solve("maxcut:n=100", work=0.05, seed=1).details
+    assert details["annealing"] == details["breeding"] == 0 < details["strict"]

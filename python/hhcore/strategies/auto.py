@@ -7,10 +7,20 @@ from .. import _native
 from .._search.search import Search
 from .strategy import Named
 
+COUNTS = {
+    "strict": ("strict search", "chains of moves"),
+    "cooling": ("cooling search", "chains of moves"),
+    "annealing": ("annealing", "moves"),
+    "breeding": ("breeding", "solutions"),
+}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Auto(Named):
-    """Iterated local search that learns which moves to chain, and how hard. Nothing to set."""
+    """Iterated local search that learns which moves to chain, and how hard. Nothing to set.
+
+    Annealing or a population takes over where it proves better.
+    """
 
     name = "auto"
 
@@ -19,4 +29,8 @@ class Auto(Named):
 
     @staticmethod
     def explain(details: dict[str, Any]) -> list[tuple[str, str]]:
-        return [(f"{name} search", f"{count:,} chains of moves") for name, count in details.items()]
+        return [
+            (label, f"{details[key]:,} {unit}")
+            for key, (label, unit) in COUNTS.items()
+            if details.get(key)
+        ]

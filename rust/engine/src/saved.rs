@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use crate::{Score, State};
 
+/// Measuring a distance, for each unit of the problem's size.
+pub(crate) const DISTANCE_TICKS: usize = 3;
 const OWN_DOMAIN: &str = "a solution stays within its domain";
 
 /// A domain's snapshot that no search has valued yet: one from a file, or from a user's code.

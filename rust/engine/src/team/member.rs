@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::board::{Board, Post};
 use super::crossing::Crossing;
 use super::pool::{Admission, Pool};
+use crate::saved::DISTANCE_TICKS;
 use crate::{Clock, Monitor, Progress, Saved, Search, Stop};
 
 /// The points of the budget, evenly spaced, at which members meet. One whose call runs past several
@@ -15,8 +16,6 @@ const MEETINGS: u32 = 64;
 const MOST_OVERHEAD: f64 = 0.05;
 /// Of a large team, a member takes in the posts of this many: the best, and others in turn.
 const MOST_POSTS: usize = 3;
-/// Measuring a distance, for each unit of the problem's size.
-const DISTANCE_TICKS: usize = 3;
 /// The meetings without a new best of the team after which an explorer sets out afresh.
 const PATIENCE: u32 = 8;
 /// An explorer joins the others once they have bred no new best for this many meetings, and at the

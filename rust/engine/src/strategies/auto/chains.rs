@@ -5,11 +5,16 @@
 
 use std::ops::Range;
 
+use super::descent::descend;
 use super::scheduler::{Outcome, Scheduler, Shares};
+use super::tuning::Tuning;
 use crate::{Heuristic, Kind, Parameters, Search};
 
 /// The values of intensity and depth, in the order in which they are first tried.
 const LEVELS: [f64; 5] = [0.2, 0.0, 0.45, 0.7, 1.0];
+/// Without a whole search, the third level is first tried after so many chains.
+const INTENSITY_WAIT: u64 = 10;
+const DEPTH_WAIT: u64 = 30;
 /// Making a choice, apart from a tick for each option.
 const CHOICE_TICKS: usize = 12;
 /// Reviewing a scheduler's shares, and each of its options.
@@ -55,6 +60,8 @@ struct Opening {
 struct Levels {
     intensity: Scheduler,
     depth: Scheduler,
+    /// The heuristic's own ticks in the present chain.
+    ticks: u64,
 }
 
 /// Names a scheduler, by the opening or the heuristic that it belongs to.
@@ -70,6 +77,7 @@ enum Choice {
 
 pub struct Chains {
     descent: Descent,
+    has_whole_search: bool,
     kicks: Vec<usize>,
     climbers: Vec<usize>,
     opening: Scheduler,
@@ -78,12 +86,13 @@ pub struct Chains {
     levels: Vec<Levels>,
     /// The choices that have shaped the present chain, each once.
     made: Vec<Choice>,
-    /// The hill climbers that have not failed since the descent last improved.
+    /// The descents' buffer.
     untried: Vec<usize>,
 }
 
 impl Chains {
     pub fn new(search: &dyn Search, offered: &[usize], shares: Shares, descent: Descent) -> Self {
+        let has_whole_search = Tuning::of(search, offered).has_whole_search;
         let heuristics = search.heuristics();
         let (climbers, mut kicks): (Vec<usize>, Vec<usize>) =
             offered.iter().partition(|&&index| descent.uses(&heuristics[index]));
@@ -94,7 +103,8 @@ impl Chains {
             firsts.extend(climbers.iter().copied().map(Move::Climb));
         }
         firsts.extend(kicks.iter().copied().map(Move::Kick));
-        if kicks.is_empty() {
+        // Where a construction decides what no kick undoes, another one is the best kick.
+        if kicks.is_empty() || descent == Descent::Full && !has_whole_search {
             firsts.push(Move::Restart);
         }
         let among = |options| Scheduler::new(options, shares);
@@ -104,9 +114,15 @@ impl Chains {
             second: among(1 + kicks.len()),
             descent: among(1 + climbers.len() + usize::from(climbers.len() > 1)),
         };
-        let levels = |_| Levels { intensity: among(LEVELS.len()), depth: among(LEVELS.len()) };
+        let level = |wait| match has_whole_search {
+            true => among(LEVELS.len()),
+            false => among(LEVELS.len()).widening(wait),
+        };
+        let levels =
+            |_| Levels { intensity: level(INTENSITY_WAIT), depth: level(DEPTH_WAIT), ticks: 0 };
         Self {
             descent,
+            has_whole_search,
             opening: among(firsts.len()),
             openings: firsts.into_iter().map(opening).collect(),
             levels: heuristics.iter().map(levels).collect(),
@@ -133,7 +149,10 @@ impl Chains {
             self.apply(heuristic, search);
         }
         let climbers = self.choose_climbers(opening, search);
-        self.descend(climbers, deadline, search);
+        let mut untried = std::mem::take(&mut self.untried);
+        let climb = |place, search: &mut dyn Search| self.apply(self.climbers[place], search);
+        descend(search, climbers, deadline, &mut untried, climb);
+        self.untried = untried;
     }
 
     fn choose_second(&mut self, opening: usize, search: &mut dyn Search) -> Option<usize> {
@@ -157,25 +176,6 @@ impl Chains {
         }
     }
 
-    /// Variable neighbourhood descent, in random order.
-    fn descend(&mut self, climbers: Range<usize>, deadline: u64, search: &mut dyn Search) {
-        self.untried.clear();
-        self.untried.extend(climbers.clone());
-        // Invariant: each of `climbers` that is not untried has failed on the present candidate.
-        while !self.untried.is_empty() && search.running() {
-            let place = search.context().rng.below(self.untried.len());
-            if self.apply(self.climbers[self.untried[place]], search) {
-                self.untried.clear();
-                self.untried.extend(climbers.clone());
-            } else {
-                self.untried.swap_remove(place);
-            }
-            if search.clock().ticks() > deadline {
-                return;
-            }
-        }
-    }
-
     /// Returns whether it lowered the candidate.
     #[inline]
     fn apply(&mut self, heuristic: usize, search: &mut dyn Search) -> bool {
@@ -187,7 +187,10 @@ impl Chains {
         if uses_depth {
             parameters.depth = LEVELS[self.choose(Choice::Depth(heuristic), search)];
         }
-        search.candidate() > search.apply(heuristic, parameters, None)
+        let began = search.clock().ticks();
+        let lowered = search.candidate() > search.apply(heuristic, parameters, None);
+        self.levels[heuristic].ticks += search.clock().ticks() - began;
+        lowered
     }
 
     /// A choice is made once in a chain, and has the same answer if it comes up again.
@@ -219,7 +222,15 @@ impl Chains {
     pub fn record(&mut self, outcome: Outcome, search: &mut dyn Search) {
         let rng = &mut search.context().rng;
         for place in 0..self.made.len() {
-            self.scheduler(self.made[place]).record(outcome, rng);
+            let choice = self.made[place];
+            let ticks = match choice {
+                // Charged with a whole descent, a shallow call would seem as dear as its deepest.
+                Choice::Depth(heuristic) if !self.has_whole_search => {
+                    std::mem::take(&mut self.levels[heuristic].ticks)
+                }
+                _ => outcome.ticks,
+            };
+            self.scheduler(choice).record(Outcome { ticks, ..outcome }, rng);
         }
         self.made.clear();
     }

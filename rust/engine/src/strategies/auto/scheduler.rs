@@ -12,6 +12,9 @@ const FEW_DRAWS: f64 = 8.0;
 /// So many idle draws in a row halve a share, which keeps at least `IDLE_FLOOR` of itself.
 const IDLE_DRAWS: f64 = 50.0;
 const IDLE_FLOOR: f64 = 0.03;
+/// A widening scheduler begins with so many options. Each wait is `WAIT_GROWTH` times the last.
+const FIRST_OPEN: usize = 2;
+const WAIT_GROWTH: u64 = 4;
 
 /// The parts of the work that follow successes and gains. The rest is spread evenly.
 #[derive(Clone, Copy)]
@@ -53,12 +56,22 @@ pub struct Scheduler {
     /// The option that has been chosen, until its outcome is recorded.
     chosen: Option<usize>,
     shares: Shares,
+    /// How many of the first options may be chosen. One more may when `draws` reaches `wait`.
+    open: usize,
+    draws: u64,
+    wait: u64,
 }
 
 impl Scheduler {
     pub fn new(options: usize, shares: Shares) -> Self {
         let slot = Slot { stride: options as f64, ..Slot::default() };
-        Self { slots: vec![slot; options], chosen: None, shares }
+        Self { slots: vec![slot; options], chosen: None, shares, open: options, draws: 0, wait: 0 }
+    }
+
+    /// Progressive widening: it begins with two options, and opens the next after `wait` draws. That
+    /// suits options of rising cost, of which a short budget cannot afford even one trial.
+    pub fn widening(self, wait: u64) -> Self {
+        Self { open: FIRST_OPEN.min(self.options()), wait, ..self }
     }
 
     pub fn options(&self) -> usize {
@@ -74,7 +87,7 @@ impl Scheduler {
     #[inline]
     pub fn choose(&mut self) -> usize {
         let (mut least, mut choice) = (f64::INFINITY, 0);
-        for (option, slot) in self.slots.iter().enumerate() {
+        for (option, slot) in self.slots[..self.open].iter().enumerate() {
             if slot.pass < least {
                 (least, choice) = (slot.pass, option);
             }
@@ -92,6 +105,15 @@ impl Scheduler {
         slot.idle = if outcome.idle { slot.idle + 1.0 } else { 0.0 };
         slot.successes += outcome.success;
         slot.new_gain += outcome.gain;
+        self.draws += 1;
+        if self.draws == self.wait && self.open < self.slots.len() {
+            self.slots[self.open].pass = self.least_pass();
+            (self.open, self.wait) = (self.open + 1, self.wait * WAIT_GROWTH);
+        }
+    }
+
+    fn least_pass(&self) -> f64 {
+        self.slots[..self.open].iter().map(|slot| slot.pass).fold(f64::INFINITY, f64::min)
     }
 
     /// Sets the shares anew. Gains fade only when new ones come, so in a drought the work stays
@@ -111,9 +133,9 @@ impl Scheduler {
         let (rates, gains) = (sum(&self.slots, rate), sum(&self.slots, |s| s.old_gain));
         let even = 1.0 / self.slots.len() as f64;
         let part = |own: f64, all: f64| if all > 0.0 { own / all } else { even };
-        let floor = self.slots.iter().map(|slot| slot.pass).fold(f64::INFINITY, f64::min);
+        let floor = self.least_pass();
         let Shares { by_success, by_gain } = self.shares;
-        for slot in &mut self.slots {
+        for slot in &mut self.slots[..self.open] {
             let share = (1.0 - by_success - by_gain) * even
                 + by_success * part(rate(slot), rates)
                 + by_gain * part(slot.old_gain, gains);
@@ -150,6 +172,22 @@ mod tests {
     fn work_is_shared_and_not_draws() {
         let share = share_of_the_first([FAILURE, Outcome { ticks: 1000, ..FAILURE }]);
         assert!((share - 0.5).abs() < 0.03, "{share}");
+    }
+
+    #[test]
+    fn later_options_open_after_growing_waits_and_owe_nothing() {
+        let mut scheduler =
+            Scheduler::new(4, Shares { by_success: 0.0, by_gain: 0.0 }).widening(10);
+        let mut rng = Rng::new(1);
+        let mut draw = |_| {
+            let option = scheduler.choose();
+            scheduler.record(FAILURE, &mut rng);
+            option
+        };
+        let draws: Vec<_> = (0..80).map(&mut draw).collect();
+        let first = |option| draws.iter().position(|&drawn| drawn == option).unwrap();
+        assert!((10..13).contains(&first(2)) && (40..44).contains(&first(3)), "{draws:?}");
+        assert!(draws.iter().filter(|&&option| option == 3).count() < 14, "{draws:?}");
     }
 
     #[test]

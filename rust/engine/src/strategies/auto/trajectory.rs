@@ -1,8 +1,9 @@
-//! One of the two iterated local searches of `auto`.
+//! An iterated local search of `auto`.
 
-use super::chains::Chains;
+use super::chains::{Chains, Descent};
 use super::salvage::Salvage;
 use super::scheduler::Outcome;
+use super::tuning::Tuning;
 use crate::accept::boltzmann;
 use crate::scale::{Scale, gain};
 use crate::strategies::ils::decide;
@@ -17,10 +18,6 @@ const CHAIN_TICKS: usize = 25;
 /// the time, and would crowd out those that lead somewhere.
 const BACK: f64 = 0.5;
 const SIDEWAYS: f64 = 0.02;
-/// The cooling temperature at the start and the end of the budget, in mean improvements. The mean is
-/// over the whole run, which keeps it warm enough for the rare large steps.
-const FIRST_TEMPERATURE: f64 = 1.5;
-const LAST_TEMPERATURE: f64 = 0.4;
 /// A loss of this many temperatures has no chance worth a random draw.
 const HOPELESS: f64 = 20.0;
 /// It waits this many times as long as Fair-Share ILS before a restart, having only part of the work.
@@ -61,6 +58,7 @@ struct Scales {
 pub struct Trajectory {
     chains: Chains,
     acceptance: Acceptance,
+    temperatures: [f64; 2],
     salvage: Option<Salvage>,
     scales: Scales,
     patience: Patience,
@@ -72,13 +70,30 @@ pub struct Trajectory {
 
 impl Trajectory {
     pub fn new(
-        chains: Chains,
-        acceptance: Acceptance,
+        search: &dyn Search,
+        moves: &[usize],
         salvage: Option<Salvage>,
-        record: f64,
+        acceptance: Acceptance,
     ) -> Self {
+        let tuning = Tuning::of(search, moves);
+        let (shares, descent, temperatures) = match acceptance {
+            Acceptance::Strict => (tuning.strict, Descent::Learned, [0.0; 2]),
+            Acceptance::Cooling => (tuning.cooling, Descent::Full, tuning.temperatures),
+        };
+        let chains = Chains::new(search, moves, shares, descent);
+        let record = search.current();
         let (scales, patience) = (Scales::default(), Patience::new(record, PATIENCE));
-        Self { chains, acceptance, salvage, scales, patience, suspended: None, record, judged: 0 }
+        Self {
+            chains,
+            acceptance,
+            temperatures,
+            salvage,
+            scales,
+            patience,
+            suspended: None,
+            record,
+            judged: 0,
+        }
     }
 
     /// How many chains it has judged.
@@ -105,15 +120,16 @@ impl Trajectory {
         search.accept();
     }
 
+    /// Takes the search's current solution as its own, however poor.
+    pub fn begin_here(&mut self, search: &dyn Search) {
+        self.record = search.current();
+    }
+
     /// Judges chain after chain for about `ticks`.
     pub fn take_turn(&mut self, search: &mut dyn Search, ticks: u64) {
         let (end, used) = (search.clock().ticks() + ticks, search.clock().used());
-        let temperature = match self.acceptance {
-            Acceptance::Strict => 0.0,
-            Acceptance::Cooling => {
-                FIRST_TEMPERATURE + (LAST_TEMPERATURE - FIRST_TEMPERATURE) * used
-            }
-        };
+        let [first, last] = self.temperatures;
+        let temperature = first + (last - first) * used;
         while search.running() && search.clock().ticks() < end {
             if search.take_jump().is_some() {
                 self.on_record(search.current(), used);
