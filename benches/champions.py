@@ -1,9 +1,9 @@
 """The three champions against their published runs, on the competition's 30 instances.
 
-They learn from what a call costs, and here a call is cheaper than in HyFlex by a factor that differs
-from heuristic to heuristic. So each call is charged what it would take there, by the table of
-hyflex_clock.py. The budget and the time unit are then the originals' own. Runs are kept in stores
-under results/, so the same command resumes.
+They learn from what a call costs, and here a call is cheaper than in HyFlex by a factor that
+differs from heuristic to heuristic. So each call is charged what it would take there, by the table
+of hyflex_clock.py. The budget and the time unit are then the originals' own. Runs are kept in
+stores under results/, so the same command resumes.
 """
 
 import argparse
@@ -45,7 +45,8 @@ def published(path: Path) -> dict[tuple[str, str], list[float]]:
 
 def objectives(name: str, options: argparse.Namespace) -> dict[str, list[float]]:
     """As in HyFlex, what the last call finds after the time is up does not count."""
-    factors, path = list(hyflex_clock.read()[name].values()), options.results / store_name(name)
+    factors = list(hyflex_clock.read()[name].values())
+    path = options.results / store_name(name, options.seconds)
     strategies = [
         {"strategy": partial(on_hyflex_clock, champion, factors), "name": champion}
         for champion in options.champions
@@ -55,20 +56,20 @@ def objectives(name: str, options: argparse.Namespace) -> dict[str, list[float]]
         strategies=strategies,
         heuristics="classic",
         runs=options.runs,
-        work=SECONDS,
+        work=options.seconds,
     )
     if run(plan, path, jobs=options.jobs).failed:
         raise SystemExit(f"runs failed; see {path}")
 
     def in_time(champion: str, number: int) -> float:
         trace = Store(path).result(name, champion, number).trace
-        return float(f"{min(p.objective for p in trace if p.work <= SECONDS):.{DIGITS}g}")
+        return float(f"{min(p.objective for p in trace if p.work <= options.seconds):.{DIGITS}g}")
 
     return {c: [in_time(c, n + 1) for n in range(options.runs)] for c in options.champions}
 
 
-def store_name(instance: str) -> str:
-    return f"{instance.removeprefix('hyflex/').replace('/', '-')}.sqlite"
+def store_name(instance: str, seconds: float) -> str:
+    return f"{instance.removeprefix('hyflex/').replace('/', '-')}-{seconds:g}.sqlite"
 
 
 def verdict(ours: list[float], theirs: list[float]) -> str:
@@ -85,6 +86,7 @@ def main() -> None:
     add("published", type=Path, help="a CSV of domain, hyflex_index, strategy and objectives")
     add("--champions", nargs="+", choices=hyflex_clock.CHAMPIONS, default=hyflex_clock.CHAMPIONS)
     add("--runs", type=int, default=31, help="quick tier: 3")
+    add("--seconds", type=float, default=SECONDS, help="on HyFlex's clock")
     add("--jobs", type=int, help="runs at a time (default: one for each core)")
     add("--results", type=Path, default=common.RESULTS / "champions", help="the stores' folder")
     options = parser.parse_args()
