@@ -114,7 +114,8 @@ def test_work_is_declared_and_seconds_are_measured():
     problem = hh.Problem(digits, sum)
     problem.mutation(cost=0.25, name="slow")(redraw)
     result = hh.solve(problem, "sr-ie", work=1000, seed=1)
-    assert (result.calls, result.heuristics[0].name) == (4000, "slow")
+    # The first solution counts for as much as a move.
+    assert (result.calls, result.heuristics[0].name) == (3999, "slow")
     assert hh.solve(problem, "sr-ie", seconds=1000, calls=4000, seed=1).work < 1000
 
 
@@ -214,3 +215,24 @@ def test_a_wrong_file_or_name_gives_one_line(cli, tmp_path):
     assert cli("solve", f"{path}:ten_steps").refused("not a problem")
     path.write_text("\ndef (")
     assert cli("solve", f"{path}:problem").refused(path, "line 2")
+
+
+@pytest.mark.parametrize("strategy", ["auto", "fs-ils", "auto:without=cheap"])
+@pytest.mark.parametrize("limit", [{"calls": 300}, {"work": 30}])
+def test_dear_moves_do_not_make_restarts_seem_free(strategy, limit):
+    scored = []
+
+    def objective(bits):
+        scored.append(None)
+        assert len(scored) < 5000, "the budget does not bound the evaluations"
+        return sum(bits)
+
+    def flip(bits, rng, intensity):
+        bits[rng.integers(30)] ^= 1
+
+    problem = hh.Problem(lambda rng: rng.integers(2, size=30).tolist(), objective, size=30)
+    problem.mutation(flip, cost=0.1)
+    if "cheap" in strategy:
+        problem.mutation(flip, name="cheap")
+    assert hh.solve(problem, strategy, seed=1, **limit).objective <= 2
+    assert len(scored) < 600

@@ -15,7 +15,7 @@ from .._support import checks
 from .._support.plan import Plan
 from ..budget import Budget
 from ..errors import InputError, Interrupted
-from ..heuristics import DEFAULT_COST, DEFAULT_SET, SETS, Usage
+from ..heuristics import CROSSOVER, DEFAULT_COST, DEFAULT_SET, SETS, Move, Usage
 from ..problems import Evaluation, Instance
 from ..problems.resolving import ProblemLike, resolve
 from ..result import Improvement, Progress, Result
@@ -57,6 +57,7 @@ def begin(
     # The user's moves follow the domain's own heuristics.
     own = len(offered) - len(problem._moves)
     kept = [index for index in range(len(offered)) if subset is None or index in subset]
+    moves = [problem._moves[index - own] for index in kept if index >= own]
     setup = Setup(
         source=problem._source,
         seed=seed,
@@ -68,11 +69,21 @@ def begin(
         progress=progress and (lambda *state: progress(Progress._of(*state))),
         on_best=on_best and (lambda row, saved: on_best(Improvement(*row), saved)),
         member=member,
-        moves=[problem._moves[index - own] for index in kept if index >= own],
+        moves=moves,
         rng=generator(seed, 0) if problem._moves else None,
-        initial_cost=DEFAULT_COST,
+        initial_cost=_initial_cost(moves),
     )
     return Search(setup)
+
+
+def _initial_cost(moves: Sequence[Move]) -> float:
+    """A new solution must be scored, as a move's result is, so it is no cheaper than every move.
+
+    It is no call, so a strategy that shares out work would else make thousands for each dear move.
+    Crossovers count only if there is nothing else, since a restart is no alternative to them.
+    """
+    unary = [move for move in moves if move.heuristic.kind != CROSSOVER]
+    return max(DEFAULT_COST, min((move.cost for move in unary or moves), default=0))
 
 
 def solve(
