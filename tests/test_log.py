@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -210,3 +211,22 @@ def test_the_command_writes_a_log(cli, tmp_path):
     assert len(hh.MoveLog.read(tmp_path / "log.npz")) == 500
     assert cli(*solve, tmp_path / "log.csv").refused(".npz")
     assert cli(*solve, tmp_path / "a.npz", "--output", tmp_path / "a.npz").refused("overwrite")
+
+
+def test_damage_to_a_header_is_never_taken_for_another_log(tmp_path):
+    _, log = logged("sr-na", path=(path := tmp_path / "log.npz"), calls=500)
+    content, bad = path.read_bytes(), tmp_path / "bad.npz"
+    bad.write_bytes(content.replace(b"(500,)", b"(100,)"))
+    with pytest.raises(hh.InputError, match="damaged"):
+        hh.MoveLog.read(bad)
+
+    array, directory = content.index(b"NUMPY"), content.index(b"PK\x01\x02")
+    for place in [*range(array, array + 40), *range(directory, directory + 12)]:
+        for bit in (1, 64):
+            flipped = bytearray(content)
+            flipped[place] ^= bit
+            bad.write_bytes(flipped)
+            with suppress(hh.InputError):
+                assert_same(hh.MoveLog.read(bad).arrays(), log.arrays())
+    with pytest.raises(hh.InputError, match="file's name"):
+        hh.MoveLog.read(log)

@@ -107,6 +107,7 @@ def deep(levels):
     ("change", "words"),
     [
         ({"hhcore_apprentice": 2}, "later version"),
+        ({"hhcore_apprentice": "1"}, "must be a number"),
         ({"accept": 1.5}, "accept must be from 0 to 1"),
         ({"depth": None}, "depth must be a number"),
         ({"depth": float("nan")}, "depth must be a number"),
@@ -119,7 +120,7 @@ def deep(levels):
 )
 def test_a_damaged_tree_is_refused(change, words, tmp_path):
     (tmp_path / "bad.json").write_text(json.dumps(json.loads(SHIPPED.read_text()) | change))
-    with pytest.raises(hh.InputError, match=rf"bad\.json: .*{words}"):
+    with pytest.raises(hh.InputError, match=rf"bad\.json, line 1: .*{words}"):
         hh.Apprentice(file=tmp_path / "bad.json")
 
 
@@ -131,3 +132,35 @@ def test_a_damaged_tree_is_refused(change, words, tmp_path):
 def test_another_file_is_refused(text, words, written):
     with pytest.raises(hh.InputError, match=words):
         hh.Apprentice(file=written(text))
+
+
+@pytest.mark.parametrize("old", ['"if": "', '"at_most": ', '"decide": ', '"local-search'])
+def test_a_fault_in_an_edited_file_has_its_line(old, tmp_path):
+    lines = json.dumps(json.loads(SHIPPED.read_text()), indent=1).split("\n")
+    places = [place for place, line in enumerate(lines) if old in line]
+    for place in (places[0], places[len(places) // 2], places[-1]):
+        wrong = f'{old}"{{",' if old.endswith(" ") else lines[place].replace(old, f"{old}x")
+        wrong = wrong if lines[place].endswith(",") else wrong.rstrip(",")
+        (tmp_path / "bad.json").write_text("\n".join([*lines[:place], wrong, *lines[place + 1 :]]))
+        with pytest.raises(hh.InputError, match="must be") as caught:
+            hh.Apprentice(file=tmp_path / "bad.json")
+        assert caught.value.line == place + 1
+
+
+def test_a_fit_replaces_no_log_and_names_other_mistakes(tmp_path):
+    log = hh.MoveLog(path := tmp_path / "log.npz")
+    hh.solve("sat:n=30", "sr-ie", calls=100, seed=1, log=log)
+    content = path.read_bytes()
+    (other := tmp_path / "other.npz").write_bytes(content)
+    for logs, file, words in [
+        (log, path, "overwrite this log"),
+        (path, other, "overwrite this log"),
+        (log, log, "name of the file"),
+        (log, tmp_path / "a.json.gz", "plain JSON"),
+        (log.to_frame(), tmp_path / "a.json", "not a DataFrame"),
+    ]:
+        with pytest.raises(hh.InputError, match=words):
+            hh.Apprentice.fit(logs, file)
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [content, content]
+    with pytest.raises(hh.InputError, match="this is a log"):
+        hh.Apprentice(file=path)

@@ -1,10 +1,12 @@
 """A log as a file: NumPy's `.npz`, with an array for each block, and `about.json`."""
 
+import io
 import json
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from os import PathLike
+from pathlib import Path
 from typing import Any, BinaryIO
 from zipfile import BadZipFile, ZipFile
 
@@ -16,6 +18,9 @@ from .rows import ROW, Block
 
 FORMAT = 1
 ABOUT = "about.json"
+#: One changed bit can make an archive seem encrypted, or packed by an unknown method, and `zipfile`
+#: calls those a RuntimeError.
+_DAMAGE = (BadZipFile, zlib.error, EOFError, LookupError, RuntimeError, TypeError, ValueError)
 
 
 def _entry(member: int, first: int) -> str:
@@ -38,14 +43,24 @@ class Writer:
             self._archive.writestr(ABOUT, json.dumps(listed))
 
 
+def is_log(path: str | PathLike[str]) -> bool:
+    """Whether it is a stored file with a log, of this version or another."""
+    if Path(path).is_file():
+        with suppress(OSError, *_DAMAGE), ZipFile(path) as archive:
+            return "hhcore_log" in json.loads(archive.read(ABOUT))
+    return False
+
+
 @contextmanager
 def reading(path: str | PathLike[str]) -> Iterator[tuple[dict[str, Any], Iterator[Block]]]:
     """What the file says of its search, and its blocks. Errors within the block blame the file."""
 
     def blocks(archive: ZipFile, listed: list[Any]) -> Iterator[Block]:
         for member, first, phases in listed:
-            with archive.open(_entry(member, first)) as entry:
-                rows = read_array(entry, allow_pickle=False)
+            # Only reading an entry to its end checks its checksum. A damaged header could else
+            # pass for that of a shorter array.
+            entry = io.BytesIO(archive.read(_entry(member, first)))
+            rows = read_array(entry, allow_pickle=False)
             marks = [(int(move), str(name)) for move, name in phases]
             if rows.dtype != ROW or rows.ndim != 1 or marks[0][0] != first:
                 raise ValueError("a block is no table of moves")
@@ -60,5 +75,5 @@ def reading(path: str | PathLike[str]) -> Iterator[tuple[dict[str, Any], Iterato
                 yield about, blocks(archive, about["blocks"])
         except InputError:
             raise
-        except (BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError) as error:
+        except _DAMAGE as error:
             raise InputError(f"this is no log of moves, or it is damaged ({error})") from None

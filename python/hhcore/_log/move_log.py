@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from os import PathLike
 from threading import Lock
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,6 +53,8 @@ class MoveLog:
     @classmethod
     def read(cls, path: str | PathLike[str], *, limit: int | None = DEFAULT_LIMIT) -> Self:
         """Open a log's file, and keep as much of it as `limit` allows."""
+        if not isinstance(path, str | PathLike):
+            raise InputError(f"a log is read from a file's name, not from a {type(path).__name__}")
         log = cls(limit=limit)
         with archive.reading(path) as (about, blocks):
             log.heuristics = tuple(Heuristic(**fields) for fields in about["heuristics"])
@@ -154,3 +156,21 @@ class MoveLog:
             yield
         finally:
             search._close_log()
+
+
+Log: TypeAlias = MoveLog | str | PathLike[str]
+
+
+def opened(logs: Log | Iterable[Log]) -> Iterator[MoveLog]:
+    """One at a time, so that many files need no more memory than one."""
+    several: Iterable[object] = [logs]
+    # A table of moves iterates over the names of its columns, which would pass for paths.
+    if isinstance(logs, Iterable) and not (isinstance(logs, str | bytes) or hasattr(logs, "keys")):
+        several = logs
+    for log in several:
+        if isinstance(log, str | PathLike):
+            yield MoveLog.read(log)
+        elif isinstance(log, MoveLog):
+            yield log
+        else:
+            raise InputError(f"a log is a MoveLog or its file, not a {type(log).__name__}")

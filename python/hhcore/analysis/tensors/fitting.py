@@ -5,12 +5,13 @@ from random import Random
 
 import numpy as np
 
+from ..._log import Log
 from ..._support import checks
 from ..._tensors import MOST_COMPONENTS, counts
 from ..._tensors.counts import Array
 from ...errors import InputError
 from .factorisation import Factorisation
-from .tally import Log, Tally, tally
+from .tally import Tally, tally
 
 WEIGHINGS: dict[str, Callable[[Tally], Array]] = {
     "balanced": lambda found: counts.balanced(found.moves),

@@ -1,20 +1,17 @@
 """The pairs of moves in any number of logs, counted and labelled."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from os import PathLike
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
-from ..._log import MoveLog
+from ..._log import Log, MoveLog, opened
 from ..._tensors import counts
 from ..._tensors.counts import Array
 from ...errors import InputError
 from ...heuristics import Heuristic
-
-Log: TypeAlias = MoveLog | str | PathLike[str]
 
 #: A fit keeps several copies of a tensor, at 8 bytes a cell.
 MOST_CELLS = 5_000_000
@@ -38,7 +35,7 @@ def tally(logs: Log | Iterable[Log], periods: int) -> Tally:
     heuristics: Sequence[Heuristic] = ()
     moves = work = np.zeros(())
     strategies, instances, kept, made = [], [], 0, 0
-    for log in filter(len, _opened(logs)):
+    for log in filter(len, opened(logs)):
         heuristics = heuristics or log.heuristics
         _check(log, heuristics, periods)
         more_moves, more_work = counts.count(log, periods)
@@ -61,21 +58,6 @@ def tally(logs: Log | Iterable[Log], periods: int) -> Tally:
         subject = "a part of a search" if len(strategies) == 1 else f"{len(strategies)} logs"
     cells = np.ix_(*places)
     return Tally(moves[cells], work[cells], labels, subject, kept, made)
-
-
-def _opened(logs: Log | Iterable[Log]) -> Iterator[MoveLog]:
-    """One at a time, so that many files need no more memory than one."""
-    several: Iterable[object] = [logs]
-    # A table of moves iterates over the names of its columns, which would pass for paths.
-    if isinstance(logs, Iterable) and not (isinstance(logs, str | bytes) or hasattr(logs, "keys")):
-        several = logs
-    for log in several:
-        if isinstance(log, str | PathLike):
-            yield MoveLog.read(log)
-        elif isinstance(log, MoveLog):
-            yield log
-        else:
-            raise InputError(f"a log is a MoveLog or its file, not a {type(log).__name__}")
 
 
 def _check(log: MoveLog, heuristics: Sequence[Heuristic], periods: int) -> None:

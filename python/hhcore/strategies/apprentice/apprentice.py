@@ -17,10 +17,12 @@ from ..strategy import Named
 from . import trees
 
 if TYPE_CHECKING:
-    from ..._log import MoveLog
+    from ..._log import Log
 
 #: benches/learning.py writes it.
 SHIPPED = Path(__file__).with_name("shipped.json")
+#: A file with such a name would be unpacked when it is read.
+_PACKED = (".gz", ".xz", ".bz2", ".zst")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,12 +42,12 @@ class Apprentice(Named):
             raise InputError(f"file must be the name of a file, not {path!r}")
         # They travel with the object, so a worker needs no file.
         with blaming(path):
-            vars(self)["_trees"] = trees.parsed(files.text(path))
+            vars(self)["_trees"] = trees.parsed(_text(path))
 
     @classmethod
     def fit(
         cls,
-        logs: Iterable[MoveLog | str | PathLike[str]],
+        logs: Log | Iterable[Log],
         file: str | PathLike[str],
         *,
         levels: int = 8,
@@ -54,25 +56,31 @@ class Apprentice(Named):
 
         A tree has at most `levels` splits from its root to a leaf. This needs the `learn` extra.
         """
-        from ..._log import MoveLog
+        from ..._log import is_log, opened
         from .fitting import fitted
 
         levels = checks.whole("levels", levels, 1, trees.DEEPEST)
+        if not isinstance(file, str | PathLike):
+            raise InputError(f"file must be the name of the file to write, not {file!r}")
         with blaming(file):
+            if is_log(file):
+                raise InputError("the apprentice would overwrite this log; list the logs in [ ]")
+            if Path(file).suffix.lower() in _PACKED:
+                raise InputError("an apprentice is written as plain JSON; end the name in .json")
             writing.probe(file)
-
-        def opened(log: object) -> MoveLog:
-            if isinstance(log, MoveLog):
-                return log
-            if not isinstance(log, str | PathLike):
-                raise InputError(f"a log is a MoveLog or the name of its file, not {log!r}")
-            if Path(log).resolve() == Path(file).resolve():
-                raise InputError("the apprentice would overwrite this log", str(log))
-            return MoveLog.read(log)
-
-        several = [logs] if isinstance(logs, MoveLog | str | PathLike) else logs
-        writing.write_text(file, trees.text(*fitted(map(opened, several), levels)))
+        writing.write_text(file, trees.text(*fitted(opened(logs), levels)))
         return cls(file=file)
 
     def __call__(self, search: Search) -> None:
         search.details.update(_native.Policy(vars(self)["_trees"]).run(search))
+
+
+def _text(path: str | PathLike[str]) -> str:
+    try:
+        return files.text(path)
+    except InputError:
+        from ..._log import is_log
+
+        if is_log(path):
+            raise InputError("this is a log; Apprentice.fit makes an apprentice of it") from None
+        raise

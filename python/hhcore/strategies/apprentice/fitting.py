@@ -26,7 +26,14 @@ SMALLEST_LEAF = 0.002
 LEAST_GAIN = 2e-4
 #: What is known of an option before it is tried, and how much more of the variance a tree must
 #: explain to be allowed the other features.
-FIXED_FEATURES = ["is_mutation", "is_ruin_recreate", "is_local_search", "whole_search", "level", "used"]
+FIXED_FEATURES = [
+    "is_mutation",
+    "is_ruin_recreate",
+    "is_local_search",
+    "whole_search",
+    "level",
+    "used",
+]
 WORTH_OF_RECORDS = 0.05
 DIGITS = 4
 #: Where no log shows a choice, heuristics are drawn evenly, and parameters have their default.

@@ -5,6 +5,9 @@ weight, or in the tree `step` an object with the weight of each step.
 """
 
 import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 from ..._native import Policy
@@ -23,6 +26,8 @@ FEATURES = {
 DEEPEST = 50
 LARGEST_WEIGHT = 1e9
 _SPLIT = {"if", "at_most", "then", "else"}
+#: In JSON: a text, with its colon if it is a key, or a brace.
+_TOKEN = re.compile(r'("(?:[^"\\]|\\.)*")(\s*:)?|[{}]')
 
 #: A split's feature, threshold and upper child, or a leaf's weights. The lower child comes next.
 Node: TypeAlias = tuple[int, float, int] | list[float]
@@ -41,24 +46,30 @@ def parsed(content: str) -> list[list[Node]]:
         raise InputError("its numbers are too long, or its objects nested too deeply") from None
     if not isinstance(document, dict) or "hhcore_apprentice" not in document:
         raise InputError("this is no apprentice; Apprentice.fit writes one")
-    if document["hhcore_apprentice"] != FORMAT:
-        raise InputError("a later version of hhcore wrote this apprentice")
-    return [_flattened(name, document.get(name)) for name in FEATURES]
+    with _at(content, "hhcore_apprentice"):
+        if checks.whole("hhcore_apprentice", document["hhcore_apprentice"], FORMAT) > FORMAT:
+            raise InputError("a later version of hhcore wrote this apprentice")
+    if missing := [name for name in FEATURES if name not in document]:
+        raise InputError(f"the tree {missing[0]} is missing")
+    return [_flattened(name, document[name], content) for name in FEATURES]
 
 
-def _flattened(name: str, root: Any) -> list[Node]:
+def _flattened(name: str, root: Any, content: str) -> list[Node]:
     nodes: list[Node] = []
 
     def add(node: Any, path: str, depth: int) -> None:
-        if not (isinstance(node, dict) and node.keys() & _SPLIT):
-            nodes.append(_leaf(name, node, path))
-            return
-        if node.keys() != _SPLIT:
-            raise InputError(f"{path} must have the keys if, at_most, then and else")
-        if depth == DEEPEST:
-            raise InputError(f"the tree {name} is more than {DEEPEST} levels deep")
-        checks.choice(f"{path}.if", node["if"], FEATURES[name])
-        threshold, place = checks.number(f"{path}.at_most", node["at_most"]), len(nodes)
+        with _at(content, path):
+            if not (isinstance(node, dict) and node.keys() & _SPLIT):
+                nodes.append(_leaf(name, node, path, content))
+                return
+            if node.keys() != _SPLIT:
+                raise InputError(f"{path} must have the keys if, at_most, then and else alone")
+            if depth == DEEPEST:
+                raise InputError(f"the tree {name} is more than {DEEPEST} levels deep")
+        with _at(content, f"{path}.if"):
+            checks.choice(f"{path}.if", node["if"], FEATURES[name])
+        with _at(content, f"{path}.at_most"):
+            threshold, place = checks.number(f"{path}.at_most", node["at_most"]), len(nodes)
         nodes.append([])
         add(node["then"], f"{path}.then", depth + 1)
         nodes[place] = FEATURES[name].index(node["if"]), threshold, len(nodes)
@@ -68,11 +79,38 @@ def _flattened(name: str, root: Any) -> list[Node]:
     return nodes
 
 
-def _leaf(name: str, leaf: Any, path: str) -> list[float]:
+def _leaf(name: str, leaf: Any, path: str, content: str) -> list[float]:
     if name != "step":
         return [checks.number(path, leaf, 0, 1 if name == "accept" else LARGEST_WEIGHT)]
     if not isinstance(leaf, dict):
         raise InputError(f"{path} must give the weights of steps, not {leaf!r}")
-    for step in leaf:
-        checks.choice(f"a step of {path}", step, Policy.STEPS)
-    return [checks.number(f"{path}.{s}", leaf.get(s, 0), 0, LARGEST_WEIGHT) for s in Policy.STEPS]
+    weights = dict.fromkeys(Policy.STEPS, 0.0)
+    for step, weight in leaf.items():
+        with _at(content, f"{path}.{step}"):
+            checks.choice(f"a step of {path}", step, Policy.STEPS)
+            weights[step] = checks.number(f"{path}.{step}", weight, 0, LARGEST_WEIGHT)
+    return list(weights.values())
+
+
+@contextmanager
+def _at(content: str, path: str) -> Iterator[None]:
+    """Give a fault in the block the line of the key at `path`, unless it has a line already."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(error.message, line=error.line or _line(content, path)) from None
+
+
+def _line(content: str, path: str) -> int:
+    """The JSON reader keeps no positions, so the keys are followed through the text again."""
+    wanted, keys, place = path.split("."), list[str](), 0
+    for token in _TOKEN.finditer(content):
+        if token[0] == "{":
+            keys.append("")
+        elif token[0] == "}":
+            keys.pop()
+        elif token[2]:
+            keys[-1] = json.loads(token[1])
+            if keys == wanted[: len(keys)]:
+                place = token.start()
+    return content.count("\n", 0, place) + 1
