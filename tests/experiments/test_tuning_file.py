@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from hhcore import InputError
 from hhcore.experiments import Tuning
 from hhcore.experiments.tuning.space import Range
 
@@ -90,3 +91,16 @@ def test_values_are_short_but_stay_apart_and_in_their_range(bounds, drawn, tidie
 def test_the_benchmark_is_a_tuning():
     tuning = Tuning.read(Path(__file__).resolve().parents[2] / "benches" / "tuning.toml")
     assert (len(tuning.training), len(tuning.test)) == (8, 8)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('calls = 5\r\nstrategy =\u00a0"fs-ils"\r\n', "line 2: .*no-break space, [^;]*$"),
+        ('calls = 5\rstrategy = "fs-ils"\r', "line 1: .*CR alone"),
+    ],
+)
+def test_an_invisible_fault_is_named(text, words, tmp_path):
+    (tmp_path / "tuning.toml").write_bytes(text.encode())
+    with pytest.raises(InputError, match=words):
+        Tuning.read(tmp_path / "tuning.toml")

@@ -17,7 +17,12 @@ from .names import BACKSLASH
 
 MAX_RUNS = 10**6
 #: What word processors and Windows put into a line that TOML then refuses.
-HINTS = {"[\u2018-\u201e]": "quotes must be straight", r'"[^"]*\\': BACKSLASH}
+HINTS = {
+    "[\u2018-\u201e]": "quotes must be straight",
+    r'"[^"]*\\': BACKSLASH,
+    "[\u00a0\u202f]": "the line has a no-break space, where a plain one is needed",
+    "\r.": "lines must end in LF or CRLF, not in CR alone",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
