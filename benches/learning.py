@@ -91,7 +91,10 @@ def main() -> None:
         compare("apprentice", ["sr-ie", "sr-na", EXPERT], unseen, options)
     if "tebha" in options.parts:
         compare(
-            "learning-tebha", ["tebha", "learning-tebha:partition=random"], [*filter(common.in_competition, options.domains)], options
+            "learning-tebha",
+            ["tebha", "learning-tebha:partition=random"],
+            [*filter(common.in_competition, options.domains)],
+            options,
         )
 
 

@@ -3,7 +3,6 @@
 //! Each option is a heuristic at one intensity, repeated under Metropolis's rule for a while. That
 //! is a heuristic *wrapped* in the sense of Sobotka and others (2025), though not their algorithm.
 
-use super::contest::Challenger;
 use super::scheduler::{Outcome, Scheduler, Shares};
 use super::thermostat::Thermostat;
 use super::trajectory::improvement;
@@ -11,7 +10,6 @@ use crate::{Kind, Parameters, Saved, Search};
 
 pub const NAME: &str = "annealing";
 
-const TRIALS: [f64; 2] = [0.04, 0.1];
 const INTENSITIES: [f64; 3] = [0.0, 0.2, 0.45];
 /// The work goes to the moves whose losses are taken: those suit the temperature. Moves that only
 /// gain would quench the search, and those that are never taken waste it.
@@ -68,7 +66,14 @@ impl Annealer {
         self.judged
     }
 
-    fn cool(&mut self, search: &mut dyn Search, end: f64) {
+    /// Makes one whole cooling, which ends when that share of the budget is spent.
+    pub fn cool_until(&mut self, search: &mut dyn Search, end: f64) {
+        if !search.running() {
+            return;
+        }
+        search.begin_phase(NAME);
+        search.restore(&self.first);
+        search.accept();
         let begin = search.clock().used();
         // In stages: when the options were last reviewed, and the temperature last adjusted.
         let (mut reviewed, mut adjusted) = (0.0, 0.0);
@@ -116,25 +121,5 @@ impl Annealer {
             (search.clock().ticks() - began, f64::from(steps) / f64::from(calls));
         let outcome = Outcome { ticks, success, gain: taken, idle: false };
         self.scheduler.record(outcome, &mut search.context().rng);
-    }
-}
-
-impl Challenger for Annealer {
-    fn trials(&self) -> [f64; 2] {
-        TRIALS
-    }
-
-    /// Each call is a cooling of its own.
-    fn search_until(&mut self, search: &mut dyn Search, end: f64) -> Option<Saved> {
-        if !search.running() {
-            return None;
-        }
-        let before = search.saved_best();
-        search.begin_phase(NAME);
-        search.restore(&self.first);
-        search.accept();
-        self.cool(search, end);
-        let best = search.saved_best();
-        Some(if best.beats(&before) { best } else { search.save() })
     }
 }

@@ -1,15 +1,13 @@
 //! A memetic algorithm: children of a small population, each improved by a strict search.
 
-use super::contest::Challenger;
 use super::descent::descend;
 use super::population::Population;
 use super::scheduler::{Outcome, Scheduler, Shares};
 use super::trajectory::{Acceptance, Trajectory};
-use crate::{Kind, Parameters, Saved, Search};
+use crate::{Kind, Parameters, Search};
 
 pub const NAME: &str = "breeding";
 
-const TRIALS: [f64; 2] = [0.07, 0.13];
 const MEMBERS: usize = 8;
 /// After its descent, a child is searched from for this share of the budget.
 const EDUCATION: f64 = 0.002;
@@ -48,6 +46,18 @@ impl Breeder {
         self.children
     }
 
+    pub fn is_founded(&self) -> bool {
+        self.population.is_full()
+    }
+
+    /// Goes on with the population that it has, until that share of the budget is spent.
+    pub fn breed_until(&mut self, search: &mut dyn Search, end: f64) {
+        search.begin_phase(NAME);
+        while search.running() && search.clock().used() < end {
+            self.breed(search, end);
+        }
+    }
+
     /// Makes a new solution while the population has room, and otherwise a child of two members.
     fn breed(&mut self, search: &mut dyn Search, end: f64) {
         let began = search.clock().ticks();
@@ -78,21 +88,5 @@ impl Breeder {
         if self.children.is_multiple_of(LITTER) {
             self.scheduler.review();
         }
-    }
-}
-
-impl Challenger for Breeder {
-    fn trials(&self) -> [f64; 2] {
-        TRIALS
-    }
-
-    /// Goes on with the population that it has. One that is not yet full has no result: its best
-    /// member would only show what one long descent can do.
-    fn search_until(&mut self, search: &mut dyn Search, end: f64) -> Option<Saved> {
-        search.begin_phase(NAME);
-        while search.running() && search.clock().used() < end {
-            self.breed(search, end);
-        }
-        self.population.best().filter(|_| self.population.is_full()).cloned()
     }
 }

@@ -1,49 +1,62 @@
 //! Finding out whether another method suits the problem better than the pair does.
 //!
 //! Methods that share their solutions cannot be told apart, since each gains from the other's work.
-//! So a challenger starts afresh, and has to catch up.
+//! So a challenger starts afresh, and has to overtake the best solution so far.
 
+use super::annealing::Annealer;
+use super::breeding::Breeder;
 use super::pair::Pair;
-use crate::{Saved, Search};
+use crate::Search;
 
-/// The shares of the budget after which the pair's best is the mark for a first trial, and after
-/// which the trials begin. Challengers gain more from a long run, so the first mark is an easy one.
-const EARLY: f64 = 0.03;
-const LATE: f64 = 0.1;
-/// If the pair has judged fewer chains by then, calls are too dear to start afresh.
-const FEWEST_CHAINS: u64 = 40;
+/// The pair's share of the budget before the trials. If it has judged fewer chains by then, calls
+/// are too dear to start afresh.
+const HEAD_START: f64 = 0.07;
+const FEWEST_CHAINS: u64 = 30;
+/// Where annealing is the method, it wins by far. So it must win twice, which chance rarely does.
+const COOLINGS: [f64; 2] = [0.04, 0.1];
+/// A population starts slowly, and only has to be full after its first share. One that is not would
+/// only show what a long descent can do.
+const FOUNDING: f64 = 0.07;
+const BREEDING: f64 = 0.16;
+/// The share of the budget at which the winner hands its result back to the pair.
+const POLISH: f64 = 0.94;
 
-/// A method that does without the solutions of the others.
-pub trait Challenger {
-    /// The shares of the budget for its first trial and its second.
-    fn trials(&self) -> [f64; 2];
-    /// Searches until the share `end` of the budget is spent, and returns its best solution.
-    fn search_until(&mut self, search: &mut dyn Search, end: f64) -> Option<Saved>;
-}
-
-/// Runs the pair and the trials. A second trial must beat the best solution so far, and the last
-/// challenger to do so is returned.
-pub fn winner<'a>(
+/// Runs the pair, then the trials, and then the last challenger that has passed, if any has.
+pub fn hold(
     search: &mut dyn Search,
     pair: &mut Pair,
-    challengers: Vec<&'a mut dyn Challenger>,
-) -> Option<&'a mut dyn Challenger> {
-    pair.search_until(search, EARLY);
-    let early = search.saved_best();
-    pair.search_until(search, LATE);
+    annealer: Option<&mut Annealer>,
+    breeder: Option<&mut Breeder>,
+) {
+    pair.search_until(search, HEAD_START);
     if pair.judged() < FEWEST_CHAINS {
-        return None;
+        return;
     }
-    let mut leader = None;
-    for challenger in challengers {
-        let ([first, second], best) = (challenger.trials(), search.saved_best());
-        let mut beats = |share: f64, mark: &Saved| {
-            let end = search.clock().used() + share;
-            challenger.search_until(search, end).is_some_and(|own| own.beats(mark))
-        };
-        if beats(first, &early) && beats(second, &best) {
-            leader = Some(challenger);
-        }
+    let annealer = annealer.and_then(|own| annealing_passes(search, own).then_some(own));
+    let breeder = breeder.and_then(|own| breeding_passes(search, own).then_some(own));
+    match (breeder, annealer) {
+        (Some(breeder), _) => breeder.breed_until(search, POLISH),
+        (None, Some(annealer)) => annealer.cool_until(search, POLISH),
+        (None, None) => {}
     }
-    leader
+}
+
+fn annealing_passes(search: &mut dyn Search, annealer: &mut Annealer) -> bool {
+    COOLINGS.into_iter().all(|share| {
+        let best = search.saved_best();
+        let end = search.clock().used() + share;
+        annealer.cool_until(search, end);
+        search.saved_best().beats(&best)
+    })
+}
+
+fn breeding_passes(search: &mut dyn Search, breeder: &mut Breeder) -> bool {
+    let best = search.saved_best();
+    let end = search.clock().used() + FOUNDING;
+    breeder.breed_until(search, end);
+    breeder.is_founded() && {
+        let end = search.clock().used() + BREEDING;
+        breeder.breed_until(search, end);
+        search.saved_best().beats(&best)
+    }
 }

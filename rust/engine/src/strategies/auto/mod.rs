@@ -20,14 +20,10 @@ mod variation;
 
 use self::annealing::Annealer;
 use self::breeding::Breeder;
-use self::contest::Challenger;
 use self::pair::Pair;
 use self::tuning::Tuning;
 use super::Report;
 use crate::{Parameters, Search};
-
-/// The share of the budget at which a challenger that has won hands its result to the pair.
-const POLISH: f64 = 0.94;
 
 /// Searches with the `offered` heuristics, and reports how much each method judged.
 pub fn auto(search: &mut dyn Search, offered: &[usize]) -> Report {
@@ -39,12 +35,7 @@ pub fn auto(search: &mut dyn Search, offered: &[usize]) -> Report {
     let (mut annealer, mut breeder) = (None, None);
     if !Tuning::of(search, moves).has_whole_search {
         (annealer, breeder) = (Annealer::new(search, moves), Breeder::new(search, moves, offered));
-        let mut challengers: Vec<&mut dyn Challenger> = Vec::new();
-        challengers.extend(annealer.as_mut().map(|own| own as &mut dyn Challenger));
-        challengers.extend(breeder.as_mut().map(|own| own as &mut dyn Challenger));
-        if let Some(winner) = contest::winner(search, &mut pair, challengers) {
-            winner.search_until(search, POLISH);
-        }
+        contest::hold(search, &mut pair, annealer.as_mut(), breeder.as_mut());
     }
     pair.search_until(search, f64::INFINITY);
     let mut report = pair.report();

@@ -29,10 +29,6 @@ impl Population {
         })
     }
 
-    pub fn best(&self) -> Option<&Saved> {
-        self.members.iter().reduce(|best, member| if member.beats(best) { member } else { best })
-    }
-
     /// A child competes with the member that it is close to, or else with the worst. Returns
     /// whether it won.
     pub fn admit(&mut self, child: Saved, search: &mut dyn Search) -> bool {
