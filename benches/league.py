@@ -1,7 +1,7 @@
 """`auto` against the champions on 24 kinds of problem, at equal work and on equal heuristics.
 
-The kinds are the nine built-in domains and the suite's fifteen models. Runs are kept in stores under
-results/, so the same command resumes. Delete auto's stores to measure changed code.
+The kinds are the nine built-in domains and the suite's fifteen models. Runs are kept in stores
+under results/, so the same command resumes. Delete auto's stores to measure changed code.
 """
 
 import argparse

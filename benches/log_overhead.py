@@ -1,7 +1,7 @@
 """How much a log of moves slows a search of short calls.
 
-The three kinds of run take turns, and each figure is the fastest of several, since other work on the
-machine can only slow a run.
+The three kinds of run take turns, and each figure is the fastest of several, since other work on
+the machine can only slow a run.
 """
 
 from collections.abc import Callable

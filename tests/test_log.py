@@ -230,3 +230,14 @@ def test_damage_to_a_header_is_never_taken_for_another_log(tmp_path):
                 assert_same(hh.MoveLog.read(bad).arrays(), log.arrays())
     with pytest.raises(hh.InputError, match="file's name"):
         hh.MoveLog.read(log)
+
+
+def test_two_logs_cannot_share_a_file_at_one_time(tmp_path):
+    def strategy(search):
+        with search.logged(hh.MoveLog(tmp_path / "log.npz")):
+            search.apply(0)
+
+    with pytest.raises(hh.InputError, match="another log is being written"):
+        hh.solve("sat:n=20", strategy, calls=5, log=hh.MoveLog(tmp_path / "log.npz"))
+    hh.solve("sat:n=20", strategy, calls=5)
+    assert len(hh.MoveLog.read(tmp_path / "log.npz")) == 1

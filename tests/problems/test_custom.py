@@ -236,3 +236,27 @@ def test_dear_moves_do_not_make_restarts_seem_free(strategy, limit):
         problem.mutation(flip, name="cheap")
     assert hh.solve(problem, strategy, seed=1, **limit).objective <= 2
     assert len(scored) < 600
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize(
+    "form", [lambda n: n, lambda n: (0, n), lambda n: (n, -n), lambda n: np.int64(n)]
+)
+def test_the_best_of_whole_numbers_that_are_one_float_is_reported(form, sign):
+    seen = []
+    problem = hh.Problem(lambda rng: 0, lambda x: form(2**60 + x), maximise=sign < 0)
+
+    @problem.mutation
+    def draw(x, rng, intensity):
+        seen.append(int(rng.integers(-100, 100)))
+        return seen[-1]
+
+    result = hh.solve(problem, calls=200, seed=1)
+    assert sign * result.solution == min(sign * x for x in seen)
+
+
+def test_a_long_tuple_refuses_a_number_that_a_float_would_round():
+    problem = hh.Problem(lambda rng: 0, lambda x: (0, 0, 0, 0, 2**60 + 1))
+    problem.mutation(lambda x, rng, intensity: x)
+    with pytest.raises(hh.InputError, match="floats hold exactly"):
+        hh.solve(problem, calls=5)

@@ -177,6 +177,7 @@ def test_a_pair_takes_rules_from_files():
         ("mine.py:Fixed+late", "as in place=VALUE"),
         ("random+mine.py:number", "no acceptance rule"),
         ("random+mine.py:clash:depth=1", "depth is a setting of two parts"),
+        ("mine.py:Fixed:place=1+late", "after both rules"),
         ("random+late+naive", "two rules"),
     ],
 )

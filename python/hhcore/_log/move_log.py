@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from os import PathLike
+from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 DEFAULT_LIMIT = 1_000_000
 LEAST_LIMIT = 100
 ABOUT = ("instance", "domain", "strategy", "seed", "jobs")
+#: The logs that are being written, by their files.
+_WRITING: dict[Path, MoveLog] = {}
 
 
 class MoveLog:
@@ -111,11 +114,24 @@ class MoveLog:
         self._samples = [Sample(share) for _ in range(members)]
 
     @contextmanager
+    def _claiming(self, path: Path) -> Iterator[None]:
+        """Of two logs in one file, as a strategy on several cores may open, one would be lost."""
+        if _WRITING.setdefault(path, self) is not self:
+            raise InputError(f"{self._path}: another log is being written to this file")
+        try:
+            yield
+        finally:
+            _WRITING.pop(path, None)
+
+    @contextmanager
     def _open(self, members: int, about: dict[str, Any]) -> Iterator[None]:
         """A search that ends by an error or by Ctrl-C leaves its file too, if it made a move."""
         failure = None
         with ExitStack() as stack:
-            file = None if self._path is None else stack.enter_context(writing.whole(self._path))
+            file = None
+            if self._path is not None:
+                stack.enter_context(self._claiming(Path(self._path).resolve()))
+                file = stack.enter_context(writing.whole(self._path))
             self._begin(members)
             self.about, self._lock = about, Lock()
             self._writer = None if file is None else archive.Writer(file)

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from ..errors import InputError
-from .pairs import SELECTIONS
+from .pairs import ACCEPTANCES, SELECTIONS
+from .subset import KEYS
 
 #: A path may hold `:` and `+`, and a setting anything, so the first `.py:NAME` ends the path.
 _IN_FILE = re.compile(r"(?P<path>.*?\.py):(?P<name>[^:+/\\]*)(?P<rest>[:+].*)?", re.DOTALL)
@@ -30,6 +31,7 @@ class Spelling(NamedTuple):
     def of(cls, text: str, folder: Path = Path()) -> Self:
         first, rest = _first(text, folder)
         if not rest.startswith("+"):
+            _refuse_early_settings(text, rest)
             return cls((first,), rest[1:], folder)
         second, rest = _first(rest[1:].lstrip(), folder)
         if rest.startswith("+"):
@@ -54,6 +56,13 @@ def _first(text: str, folder: Path) -> tuple[Part, str]:
         raise InputError(f"name what to take from this file, as in {text}:NAME")
     name = re.split("[:+]", text)[0]
     return Part(name.strip().lower()), text[len(name) :]
+
+
+def _refuse_early_settings(text: str, settings: str) -> None:
+    """In `pick:k=1+late` the second rule would pass for a part of the value. A subset has a `+`."""
+    found = re.search(r"(\w+)\s*=[^=,]*?\+\s*([\w-]+)\s*(:|$)", settings)
+    if found and found[1] not in KEYS and found[2].lower() in ACCEPTANCES:
+        raise InputError(f"in {text}, the settings must come after both rules, as in A+B:key=value")
 
 
 def _begins_pair(path: str, folder: Path) -> bool:

@@ -6,7 +6,7 @@ use hhcore_engine::{MOST_OBJECTIVES, Ranked, Score};
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyTuple, PyType};
+use pyo3::types::{PyFloat, PyTuple, PyType};
 
 use super::Claims;
 use super::copying::deep_copy;
@@ -124,9 +124,12 @@ impl Functions {
         maker: &str,
     ) -> PyResult<Score<Ranked>> {
         let Some(mut cost) = ranked(objective) else {
-            let form = match objective.is_instance_of::<PyTuple>() {
-                true => format!("a tuple of 1 to {MOST_OBJECTIVES} numbers"),
-                false => "a number".to_owned(),
+            let form = match objective.cast::<PyTuple>().map(|tuple| tuple.len()) {
+                Ok(length) if (MOST_OBJECTIVES / 2 + 1..=MOST_OBJECTIVES).contains(&length) => {
+                    format!("a tuple of {length} numbers that floats hold exactly")
+                }
+                Ok(_) => format!("a tuple of 1 to {MOST_OBJECTIVES} numbers"),
+                Err(_) => "a number".to_owned(),
             };
             let shown = objective.repr()?;
             let message =
@@ -141,16 +144,35 @@ impl Functions {
     }
 }
 
+/// Each objective is followed by what a float drops of it, so that large whole numbers keep their
+/// order. A tuple that leaves no room for that must lose nothing.
 fn ranked(objective: &Bound<'_, PyAny>) -> Option<Ranked> {
-    let number = |value: &Bound<'_, PyAny>| value.extract::<f64>().ok().filter(|x| !x.is_nan());
     let mut cost = Ranked::default();
     match objective.cast::<PyTuple>() {
-        Ok(tuple) if (1..=MOST_OBJECTIVES).contains(&tuple.len()) => {
-            for (rank, value) in cost.0.iter_mut().zip(tuple) {
-                *rank = number(&value)?;
+        Ok(tuple) if (1..=MOST_OBJECTIVES / 2).contains(&tuple.len()) => {
+            for (ranks, value) in cost.0.chunks_mut(2).zip(tuple) {
+                ranks.copy_from_slice(&split(&value)?);
             }
         }
-        _ => cost.0[0] = number(objective)?,
+        Ok(tuple) if (1..=MOST_OBJECTIVES).contains(&tuple.len()) => {
+            for (rank, value) in cost.0.iter_mut().zip(tuple) {
+                *rank = split(&value).filter(|&[_, dropped]| dropped == 0.0)?[0];
+            }
+        }
+        _ => cost.0[..2].copy_from_slice(&split(objective)?),
     }
     Some(cost)
+}
+
+/// The nearest float, and by how much a whole number exceeds it.
+fn split(value: &Bound<'_, PyAny>) -> Option<[f64; 2]> {
+    let nearest = value.extract::<f64>().ok().filter(|x| !x.is_nan())?;
+    if nearest.abs() < (1u64 << f64::MANTISSA_DIGITS) as f64 {
+        return Some([nearest, 0.0]);
+    }
+    let dropped = || {
+        let whole = PyFloat::new(value.py(), nearest).call_method0("__int__")?;
+        value.call_method0("__index__")?.sub(whole)?.extract::<f64>()
+    };
+    Some([nearest, dropped().unwrap_or(0.0)])
 }
