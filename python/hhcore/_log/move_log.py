@@ -105,7 +105,7 @@ class MoveLog:
     def _packed(self) -> list[bytes]:
         """The moves of each member's strategy, as native code reads them."""
         return [
-            rows.joined(blocks)[rows.columns(blocks)["phase"] != rows.MEETING].tobytes()
+            rows.joined(blocks)[rows.phases(blocks) != rows.MEETING].tobytes()
             for blocks in (sample.blocks for sample in self._samples)
         ]
 

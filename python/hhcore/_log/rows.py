@@ -65,6 +65,16 @@ def last_moves(opens: NDArray[np.bool_]) -> NDArray[np.intp]:
     return np.flatnonzero(np.roll(opens, -1)).take(np.cumsum(opens) - 1)
 
 
+def phases(blocks: Sequence[Block]) -> NDArray[np.object_]:
+    """The name of each move's phase."""
+    starts, names, count = [], [], 0
+    for block in blocks:
+        starts += [count + number - block.first for number, _ in block.phases]
+        names += [name for _, name in block.phases]
+        count += len(block.rows)
+    return np.array(names, object)[np.searchsorted(starts, np.arange(count), "right") - 1]
+
+
 def columns(blocks: Sequence[Block]) -> dict[str, NDArray[Any]]:
     """The blocks must be in the order of their members and moves."""
     rows, lengths = joined(blocks), np.array([len(block.rows) for block in blocks], int)
@@ -76,17 +86,11 @@ def columns(blocks: Sequence[Block]) -> dict[str, NDArray[Any]]:
     opens = np.ones(len(rows), bool)
     opens[1:] = decided[:-1] | (np.diff(move) != 1) | (np.diff(member) != 0)
 
-    marks = [
-        (start + number - block.first, name)
-        for block, start in zip(blocks, starts, strict=True)
-        for number, name in block.phases
-    ]
-    phase = np.searchsorted(np.array([place for place, _ in marks], int), places, "right") - 1
     return {
         "member": member,
         "move": move,
         "chain": move[opens][np.cumsum(opens) - 1],
-        "phase": np.array([name for _, name in marks], object)[phase],
+        "phase": phases(blocks),
         "heuristic": rows["heuristic"].astype(int),
         **{name: rows[name].copy() for name in _VALUES},
         "feasible": rows["feasible"].copy(),
