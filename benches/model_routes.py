@@ -5,7 +5,6 @@ python benches/model_routes.py scan large
 """
 
 import argparse
-import resource
 import time
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,6 +16,7 @@ from numpy.typing import NDArray
 
 import hhcore as hh
 from common import pin_to_one_core
+from memory import peak_megabytes
 
 BEST_KNOWN = {
     "X-n101-k25.vrp": 27591,
@@ -141,11 +141,11 @@ def large(run: argparse.Namespace) -> None:
     assert m.size > stops
     built = time.perf_counter() - began
     result = hh.solve(m, seconds=max(run.seconds - built, 1), seed=run.first_seed)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
     first = next((own.seconds for own in result.trace if own.feasible), np.inf)
     print(
         f"{stops:,} stops: built in {built:.1f} s, feasible after a further {first:.1f} s,"
-        f" {result.objective:.0f} km after {time.perf_counter() - began:.1f} s, in {peak:.2f} GB"
+        f" {result.objective:.0f} km after {time.perf_counter() - began:.1f} s,"
+        f" in {peak_megabytes():.0f} MB"
     )
 
 

@@ -6,7 +6,6 @@ python benches/model_schedules.py --tune shop --work 2 # the mean objective of s
 
 import argparse
 import re
-import resource
 import subprocess
 import sys
 import time
@@ -20,6 +19,7 @@ from numpy.random import Generator
 
 import hhcore as hh
 from hhcore.model import Tasks
+from memory import peak_megabytes
 
 
 def _chain(tasks: Tasks, jobs: int) -> Any:
@@ -168,14 +168,10 @@ def measure_large(number: int, seconds: float) -> None:
     first = hh.solve(model, calls=1, seed=11)
     taken = time.perf_counter() - began
     last = hh.solve(model, seconds=seconds, seed=11)
-    # macOS counts in bytes, and Linux in kilobytes.
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (
-        20 if sys.platform == "darwin" else 10
-    )
     print(
         f"{model.name}: stated and {'feasible' if first.feasible else 'INFEASIBLE'} in"
         f" {taken:.2f} s at {first.objective:.0f}; {last.objective:.0f} after {seconds:g} s;"
-        f" {peak} MB at most"
+        f" {peak_megabytes():.0f} MB at most"
     )
 
 

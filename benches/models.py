@@ -8,7 +8,6 @@ command resumes. Delete that file to measure changed code.
 import argparse
 import csv
 import json
-import resource
 import sys
 import time
 from collections.abc import Callable
@@ -28,7 +27,7 @@ import hhcore as hh
 import model_kinds
 import model_tuning
 from hhcore._support.writing import write_text
-from scale import apart
+from memory import apart, peak_megabytes
 
 GROUPS = {
     "arrays and orders": [
@@ -38,6 +37,8 @@ GROUPS = {
     "routes": ["multi_depot", "orienteering", "pickup_delivery"],
     "schedules": ["jobshop", "flexible_jobshop", "rcpsp"],
 }
+#: OR-Tools counts by the better of these. CP-SAT runs all its methods only with several workers.
+ORTOOLS_WORKERS = (1, 8)
 NATIVE = ["tsp/2", "tsp/6", "qap/0", "qap/5", "maxcut/2", "maxcut/5", "knapsack/1", "knapsack/5"]
 
 
@@ -88,13 +89,23 @@ class Bench:
             run = SimpleNamespace(seed=seed, **settings)
             return runner.with_hhcore(runner.problem_of(row), runner.data_of(row), run)
 
+        def by_ortools(row: dict[str, str], workers: int) -> Any:
+            run = SimpleNamespace(seconds=self.options.seconds, workers=workers)
+            solve = partial(runner.with_ortools, runner.problem_of(row), runner.data_of(row), run)
+            return self.remembered(f"{row['problem']}/{row['instance']} ortools {workers}", solve)
+
+        def rivals(row: dict[str, str]) -> list[Any]:
+            if self.options.ortools:
+                return [by_ortools(row, workers) for workers in ORTOOLS_WORKERS]
+            return [[float(value) for value in row["ortools_10s"].split()] or None]
+
         for group, problems in GROUPS.items():
             table, level = [], 0
             for row in self.rows(problems):
                 gap = partial(runner.gap, runner.problem_of(row), row=row)
                 found = self.runs(f"{row['problem']}/{row['instance']}", partial(objectives, row))
                 middle = sorted(found, key=lambda own: (gap(own), own or []))[len(found) // 2]
-                theirs = gap([float(value) for value in row["ortools_10s"].split()] or None)
+                theirs = min(map(gap, rivals(row)))
                 level += gap(middle) <= theirs + 1e-6
                 shown = " ".join(f"{value:.7g}" for value in middle or [])
                 names = row["problem"], row["instance"], shown, row["best_known"]
@@ -103,6 +114,7 @@ class Bench:
                 headers = ["problem", "instance", "median", "best known", "gap", "OR-Tools"]
                 print(tabulate(table, [*headers, "infeasible"], "github", floatfmt=".2f"))
                 print(f"\n{group}: mean gap {mean(row[4] for row in table):.2f}%;", end=" ")
+                print(f"OR-Tools' {mean(row[5] for row in table):.2f}%;", end=" ")
                 print(f"no worse than OR-Tools on {level} of {len(table)}\n")
 
     def speed(self) -> None:
@@ -159,18 +171,16 @@ class Bench:
 
 
 def large_model(count: int) -> tuple[float, float]:
-    """The seconds and megabytes that it takes to trace and build, and to get a first solution."""
+    """The seconds that it takes to trace, build and get a first solution, and the peak memory."""
     rng = np.random.default_rng(1)
     first, second = rng.integers(count, size=(2, 9 * count))
     weight, size = rng.integers(1, 100, 9 * count), rng.integers(1, 10, count)
-    model, unit = hh.Model(), 2**20 if sys.platform == "darwin" else 2**10
-    began, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    model, began = hh.Model(), time.perf_counter()
     part = model.choices("part", count, 10)
     model.require(np.bincount(part, size, minlength=10) <= 0.11 * size.sum(), "size")
     model.minimise((weight * (part[first] != part[second])).sum())
     hh.solve(model, calls=1, seed=1)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return time.perf_counter() - began, (peak - before) / unit
+    return time.perf_counter() - began, peak_megabytes()
 
 
 def main() -> None:
@@ -182,10 +192,13 @@ def main() -> None:
     parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3])
     parser.add_argument("--seconds", type=float, default=10.0)
     parser.add_argument("--work", type=float, help="in place of seconds; it repeats under load")
+    parser.add_argument("--ortools", action="store_true", help="run it, in place of stored values")
     parser.add_argument("--rival-seconds", type=float, default=30.0, help="for HiGHS")
     parser.add_argument("--results", type=Path, default=common.RESULTS / "models.json")
     options = parser.parse_args()
     options.results.parent.mkdir(parents=True, exist_ok=True)
+    if options.ortools:
+        common.pin_to_one_core()
     for part in options.parts:
         getattr(Bench(options), part)()
 

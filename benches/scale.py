@@ -1,20 +1,17 @@
 """Measure loading, memory and the first solution, on files of a usual size and of ten times it."""
 
 import argparse
-import resource
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 from time import perf_counter
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from tabulate import tabulate
 
 import hhcore as hh
+from memory import apart, peak_megabytes
 
-T = TypeVar("T")
 Lines = Iterator[str]
 
 
@@ -121,17 +118,11 @@ def first_solution(path: Path, domain: str) -> tuple[float, float]:
 def measure(path: Path, domain: str) -> tuple[float, float, float]:
     """The least seconds of three to load and to construct, and the peak megabytes of one."""
     first = first_solution(path, domain)
-    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    megabytes = peak_megabytes()
     loading, constructing = zip(
         first, *(first_solution(path, domain) for _ in range(2)), strict=True
     )
     return min(loading), min(constructing), megabytes
-
-
-def apart(job: Callable[..., T], *arguments: object) -> T:
-    """In a new process. A child's peak counts from its parent's size, so this one stays small."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(job, *arguments).result()
 
 
 def main() -> None:
