@@ -21,7 +21,8 @@ from ..strategies.subset import Subset
 def definition(strategy: Callable[[Search], object]) -> tuple[str, str, str | None]:
     """Its kind, its settings as JSON, and a checksum if any part of it is a user's.
 
-    The settings include those left at their defaults, which a later version may change.
+    The settings of what is built in include the defaults, which a later version may change. The
+    checksum leaves out the values that are in the settings, so the points of a grid share it.
     """
     settings, foreign = _divided(strategy)
     return (
@@ -76,9 +77,11 @@ def _divided(strategy: Callable[[Search], object]) -> tuple[dict[str, object], d
     if isinstance(strategy, Configured):
         source = configured.loaded(strategy.source)
         foreign["strategy"] = source
-        # The checksum has them all, since a default that is left out is in the code.
-        foreign |= {f"the setting {key}": value for key, value in strategy.settings.items()}
-        settings |= {key: value for key, value in strategy.settings.items() if _is_plain(value)}
+        for key, value in strategy.settings.items():
+            # A store overlooks a setting that only one side has, so the checksum has every key.
+            foreign[f"the setting {key}"] = None if _is_plain(value) else value
+            if _is_plain(value):
+                settings[key] = value
         return settings, foreign
     if isinstance(strategy, Scripted):
         # The name of a file does not tell which of the built-in strategies it holds.

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections import defaultdict
+import re
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 
 from ..._support.display import rounded, shown
 from ...errors import InputError
+from ...experiments.store.rows import StrategyRow
 from .. import costs, intervals
 from ..comparison import Comparison
 from ..intervals import LEAST_RUNS, Estimate
@@ -29,8 +30,10 @@ DODGE = 0.012
 class Series(NamedTuple):
     """Strategies that differ in nothing but the setting."""
 
-    #: All that they share, with `strategy` for their kind.
+    #: The settings that they share, with `strategy` for their kind.
     shared: dict[str, Any]
+    #: Of a user's code, and of the settings that are no plain values.
+    checksum: str | None
     #: Each one's value of the setting.
     values: dict[str, Any]
 
@@ -50,7 +53,8 @@ def setting_effect(
     """
     chosen = Selection(runs, instances, strategies)
     lines = _lines(chosen, setting)
-    chosen.keep_strategies(name for line in lines for name in line.values)
+    drawn = {name for line in lines for name in line.values}
+    chosen.keep_strategies(drawn, "in no grid of this setting")
     chosen.keep_common()
     with layout(width) as page:
         values = sorted({value for line in lines for value in line.values.values()}, key=_order)
@@ -83,7 +87,7 @@ def setting_effect(
         handles = [looks.handle(at) for at in range(len(lines))]
         for handle in [] if is_numeric else handles:
             handle.set_linestyle("none")
-        page.key(handles, _names(lines))
+        page.key(handles, _names(lines, setting))
         page.note(meaning, *chosen.omissions())
     return page.figure
 
@@ -91,29 +95,29 @@ def setting_effect(
 def varied(runs: Comparison, strategies: list[str]) -> list[str]:
     """The settings in which alone two of these strategies differ."""
     settings = _settings(runs, strategies)
-    keys = dict.fromkeys(key for _, own in settings.values() for key in own)
+    keys = dict.fromkeys(key for own in settings.values() for key in own)
     return [key for key in keys if _series(settings, key)]
 
 
-_Settings = dict[str, tuple[dict[str, str], dict[str, Any]]]
+_Settings = dict[StrategyRow, dict[str, Any]]
 
 
 def _settings(runs: Comparison, strategies: list[str]) -> _Settings:
-    """By strategy of the store: what it is, and its settings."""
     rows = (runs._strategy_rows[name] for name in strategies if name in runs._strategy_rows)
-    return {
-        row.name: ({"strategy": row.kind, "heuristics": row.heuristics}, json.loads(row.settings))
-        for row in rows
-    }
+    return {row: json.loads(row.settings) for row in rows}
 
 
 def _series(settings: _Settings, setting: str) -> list[Series]:
-    groups: dict[tuple[tuple[str, Any], ...], dict[str, Any]] = defaultdict(dict)
-    for name, (kind, own) in settings.items():
+    """A kind does not tell two functions of one file apart, nor two closures. A checksum does."""
+    groups: dict[tuple[Any, ...], Series] = {}
+    for row, own in settings.items():
         if setting in own:
             others = {key: value for key, value in own.items() if key != setting}
-            groups[tuple((kind | others).items())][name] = own[setting]
-    return [Series(dict(key), own) for key, own in groups.items() if len(set(own.values())) > 1]
+            shared = {"strategy": row.kind, "heuristics": row.heuristics} | others
+            identity = row.kind, row.heuristics, row.checksum, *others.items()
+            line = groups.setdefault(identity, Series(shared, row.checksum, {}))
+            line.values[row.name] = own[setting]
+    return [line for line in groups.values() if len(set(line.values.values())) > 1]
 
 
 def _lines(chosen: Selection, setting: str) -> list[Series]:
@@ -150,10 +154,14 @@ def _word(value: Any) -> str:
     return str(value).lower() if isinstance(value, bool) else shown(rounded(value))
 
 
-def _names(lines: list[Series]) -> list[str]:
+def _names(lines: list[Series], setting: str) -> list[str]:
     """Each line's kind, and the settings in which it differs from another of that kind."""
     names = []
-    for shared, _ in lines:
+    for shared, checksum, values in lines:
+        if checksum:
+            # Only the names that a user gave tell what a checksum stands for.
+            names.append(", ".join(dict.fromkeys(_without(setting, name) for name in values)))
+            continue
         alike = [line.shared for line in lines if line.shared["strategy"] == shared["strategy"]]
         telling = [
             f"{key}={_word(value)}"
@@ -163,6 +171,12 @@ def _names(lines: list[Series]) -> list[str]:
         kind = [shared["strategy"]] * (len(alike) < len(lines) or not telling)
         names.append(", ".join([*kind, *telling]))
     return names
+
+
+def _without(setting: str, name: str) -> str:
+    """A store has a rule's setting as `accept.length`, where a name has `length`."""
+    given = rf"{re.escape(setting.rpartition('.')[2])}=[^,]*?"
+    return re.sub(rf"(?<=[:,]){given},|[:,]{given}(?= \[|$)", "", name)
 
 
 def _ranks(axes: Axes, chosen: Selection) -> tuple[dict[str, Estimate], str]:

@@ -38,8 +38,12 @@ class Selection:
         if max(self.places[name] for name in self.strategies) >= most:
             self.places = {name: place for place, name in enumerate(self.strategies)}
 
-    def keep_strategies(self, names: Iterable[str]) -> None:
-        self.strategies = {name: self.strategies[name] for name in names}
+    def keep_strategies(self, names: Collection[str], reason: str | None = None) -> None:
+        """With a `reason`, the note names the others."""
+        others = [label for name, label in self.strategies.items() if name not in names]
+        if reason:
+            self._note(others, reason)
+        self.strategies = {name: label for name, label in self.strategies.items() if name in names}
 
     def leave_out(self, instances: Collection[str], reason: str) -> None:
         self._note([self.instances.pop(name) for name in instances], reason)
@@ -58,18 +62,14 @@ class Selection:
         empty = [i for i in self.instances if not set(stored) & set(self.present(i))]
         if behaviour is None or len(empty) == len(self.instances):
             raise InputError("this figure needs runs from a store; a CSV file has only results")
-        outside = [label for name, label in self.strategies.items() if name not in stored]
-        self._note(outside, "known only from CSV")
-        self.keep_strategies(stored)
+        self.keep_strategies(stored, "known only from CSV")
         self.leave_out(empty, "with no stored run")
         return behaviour
 
     def keep_present(self) -> None:
         """For a figure with a panel for each instance, whose key must name nothing undrawn."""
         present = {name for instance in self.instances for name in self.present(instance)}
-        absent = [label for name, label in self.strategies.items() if name not in present]
-        self._note(absent, "with no run")
-        self.keep_strategies(name for name in self.strategies if name in present)
+        self.keep_strategies(present, "with no run")
 
     def families(self, behaviour: Behaviour) -> list[tuple[str, list[str]]]:
         """The instances that share heuristics, each group with its title."""
