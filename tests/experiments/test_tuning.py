@@ -118,7 +118,7 @@ def test_infeasible_runs_lose_whatever_their_objectives(ladders, store):
     assert (tuned.settings, tuned.trials[0].infeasible) == ({"steps": 4}, 2)
 
 
-def test_each_objective_of_a_model_has_its_own_sense(ladders, store, tmp_path):
+def test_each_objective_of_a_model_has_its_own_sense(ladders, store, tmp_path, monkeypatch):
     (tmp_path / "ladders.py").write_text(
         "import hhcore as hh\n"
         "def model(size):\n"
@@ -136,7 +136,9 @@ def test_each_objective_of_a_model_has_its_own_sense(ladders, store, tmp_path):
         "        hh.SRIE()(search)\n"
     )
     tuning = Tuning.read(ladders("idle = [true, false]", ["small"], ["large"], trials=2, calls=20))
-    tuned = tune(replace(tuning, test=[hh.load(f"{tmp_path}/ladders.py:large")]), store)
+    # Seeds follow the instance's name, so it must not hold the temporary folder's.
+    monkeypatch.chdir(tmp_path)
+    tuned = tune(replace(tuning, test=[hh.load("ladders.py:large")]), store)
     assert (tuned.settings, tuned.conclusion) == ({"idle": False}, "gained")
     [row] = tuned.test
     assert row.winner[0] == row.start[0] == 0
