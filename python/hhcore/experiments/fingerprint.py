@@ -78,10 +78,11 @@ def _divided(strategy: Callable[[Search], object]) -> tuple[dict[str, object], d
         source = configured.loaded(strategy.source)
         foreign["strategy"] = source
         for key, value in strategy.settings.items():
-            # A store overlooks a setting that only one side has, so the checksum has every key.
-            foreign[f"the setting {key}"] = None if _is_plain(value) else value
-            if _is_plain(value):
+            is_plain = _is_plain(value)
+            if is_plain:
                 settings[key] = value
+            # A store overlooks a setting that only one side has, so the checksum has every key.
+            foreign[f"the setting {key}"] = None if is_plain else value
         return settings, foreign
     if isinstance(strategy, Scripted):
         # The name of a file does not tell which of the built-in strategies it holds.

@@ -40,8 +40,8 @@ class Selection:
 
     def keep_strategies(self, names: Collection[str], reason: str | None = None) -> None:
         """With a `reason`, the note names the others."""
-        others = [label for name, label in self.strategies.items() if name not in names]
         if reason:
+            others = [label for name, label in self.strategies.items() if name not in names]
             self._note(others, reason)
         self.strategies = {name: label for name, label in self.strategies.items() if name in names}
 
